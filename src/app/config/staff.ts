@@ -39,6 +39,7 @@ export const staffSchema = section({
   }).optional(),
   approvalMinutes: positive(24 * 60, 6 * 24 * 60),
   remindMinutes: positive(15, 24 * 60),
+  unansweredMinutes: positive(5, 24 * 60),
   digest: day.optional(),
 })
   .refine(({ digest, channel }) => !digest || channel, {
