@@ -33,6 +33,15 @@ program
   });
 
 program
+  .command("doctor")
+  .description("check each part of the set-up, and say how to mend what is broken")
+  .option(...JSON_FLAG)
+  .action(async (_, command) => {
+    const { doctor } = await import("./commands/doctor.ts");
+    await doctor(command.optsWithGlobals());
+  });
+
+program
   .command("chat")
   .description("talk to the bot in this terminal")
   .option(...CONVERSATION_FLAG)
