@@ -1,19 +1,22 @@
 import { createWeb } from "../../adapters/web/index.ts";
 import type { Log } from "../core/log.ts";
-import type { Link } from "../core/platform.ts";
+import type { Meter } from "../core/meter.ts";
+import { WEB } from "../core/news.ts";
+import type { Link, Platform } from "../core/platform.ts";
 import { Hearing } from "../desk/hearing.ts";
 import { Intake } from "../desk/intake.ts";
-import { keepPostingDigest } from "../desk/learning/digest.ts";
-import { keepRemovingOld } from "../desk/records/retention.ts";
 import type { Outlet } from "../desk/settings.ts";
 import type { Staff } from "../desk/staff/staff.ts";
-import { startServer } from "../server/server.ts";
+import { Health } from "../server/health.ts";
+import { createMetrics } from "../server/metrics.ts";
+import { type Server, startServer } from "../server/server.ts";
 import { site } from "../server/site.ts";
 import { createBackend } from "./backend.ts";
 import { addressFrom } from "./config/environment.ts";
 import type { Config } from "./config/load.ts";
 import { consoleToken } from "./console.ts";
 import type { OpenDesk } from "./desk.ts";
+import { startDuties } from "./duties.ts";
 import { packageFile } from "./package.ts";
 import { openStaff, operatorStaff } from "./staff.ts";
 import type { Storage } from "./storage.ts";
@@ -31,6 +34,90 @@ export interface Bot {
 /** A gateway only listens, and a worker only answers. */
 export type Role = "all" | "gateway" | "worker";
 
+/** What the steps of starting share. */
+interface Start {
+  config: Config;
+  storage: Storage;
+  outlets: Outlet[];
+  log: Log;
+  role: Role;
+  server: Server;
+  health: Health;
+  meter: Meter;
+  failure: AbortController;
+  /** Each step adds what it opens, so that a start which fails halfway can be undone. */
+  opened: { links: Link[]; desk?: Promise<OpenDesk>; stopDuties?: () => Promise<unknown> };
+}
+
+/** Opened once. A gateway does without until the console asks for articles or a replay. */
+function deskOf({ config, storage, log, meter, opened }: Start, staff: Staff): Promise<OpenDesk> {
+  opened.desk ??= import("./desk.ts")
+    .then(({ openDesk }) => openDesk(config, storage, staff, log, true, meter))
+    .catch((error) => {
+      opened.desk = undefined;
+      throw error;
+    });
+  return opened.desk;
+}
+
+/** Answers on the platforms, and on the web for the console and the API. */
+async function work(start: Start, staff: Staff, web: Platform): Promise<OpenDesk> {
+  const { config, outlets } = start;
+  const open = await deskOf(start, staff);
+  const playground: Outlet = {
+    platform: web,
+    progress: config.progress === "off" ? "off" : "native",
+    staff: staff.office ? staff : operatorStaff(config, web, "console"),
+  };
+  for (const outlet of [...outlets, playground]) open.desk.work(outlet, config.limits.concurrency);
+  return open;
+}
+
+async function listen(start: Start, intake: Intake): Promise<void> {
+  const { storage, log, server, health, failure, opened } = start;
+  for (const { platform } of start.outlets) {
+    const hearing = new Hearing(platform, storage.store, intake, log);
+    const link = await hearing.listen((error) => failure.abort(error));
+    opened.links.push(link);
+    health.addLink(platform.name, link);
+    for (const [path, handler] of Object.entries(link.routes ?? {})) server.route(path, handler);
+  }
+}
+
+/** Takes the steps that this role calls for. Resolves to the desk, unless it is a gateway. */
+async function takeSteps(start: Start): Promise<OpenDesk | undefined> {
+  const { config, storage, log, role } = start;
+  const { store } = storage;
+  const chats = start.outlets.map(({ platform }) => platform);
+  await Promise.all(chats.map((platform) => platform.connect()));
+  const web = createWeb(store.broadcast);
+  const team = chats.length > 0 ? await openStaff(config, chats, log) : undefined;
+  const staff = team ?? operatorStaff(config, web, "console");
+  const intake = new Intake({ ...config, store, staff, log });
+
+  const desk = (): Promise<OpenDesk> => deskOf(start, staff);
+  const platforms = [...chats, web];
+  const backend = createBackend(config, { storage, platforms, staff, intake, desk }, log);
+  const token = await consoleToken(config, store.marks, log);
+  start.server.mount(site(backend, token, packageFile("dist/console")));
+
+  const open = role === "gateway" ? undefined : await work(start, staff, web);
+  const checkpoints = open && (await storage.checkpoints());
+  if (checkpoints?.ping) start.health.addCheckpoints(checkpoints.ping);
+  const told = { ...staff, office: team?.office };
+  start.opened.stopDuties = startDuties(config, { backend, staff: told, checkpoints }, log);
+  if (role !== "worker") await listen(start, intake);
+  return open;
+}
+
+async function stop({ health, opened, server }: Start, graceMs: number): Promise<void> {
+  health.running = false;
+  await Promise.allSettled(opened.links.map((link) => link.close()));
+  await opened.stopDuties?.();
+  await (await opened.desk?.catch(() => undefined))?.close(graceMs);
+  await server.close();
+}
+
 /** Puts the desk on its platforms, and serves the console. */
 export async function startBot(
   config: Config,
@@ -40,95 +127,25 @@ export async function startBot(
   role: Role = "all",
 ): Promise<Bot> {
   const { store } = storage;
-  const links = new Map<string, Link>();
-  const failure = new AbortController();
-  let running = false;
-  let opening: Promise<OpenDesk> | undefined;
-  const dutyStops: (() => Promise<void>)[] = [];
-  const server = await startServer(addressFrom(config.env), () => ({
-    running,
-    store: store.connected(),
-    ...Object.fromEntries([...links].map(([name, link]) => [name, link.connected()])),
-  }));
-
-  async function stop(graceMs: number): Promise<void> {
-    running = false;
-    await Promise.allSettled([...links.values()].map((link) => link.close()));
-    await Promise.all(dutyStops.map((stopDuty) => stopDuty()));
-    await (await opening?.catch(() => undefined))?.close(graceMs);
-    await server.close();
-  }
-
-  /** Opened once. A gateway does without until the console asks for articles or a replay. */
-  function deskWith(staff: Staff): Promise<OpenDesk> {
-    opening ??= import("./desk.ts")
-      .then(({ openDesk }) => openDesk(config, storage, staff, log))
-      .catch((error) => {
-        opening = undefined;
-        throw error;
-      });
-    return opening;
-  }
-
-  async function listen({ platform }: Outlet, intake: Intake): Promise<void> {
-    const hearing = new Hearing(platform, store, intake, log);
-    const link = await hearing.listen((error) => failure.abort(error));
-    links.set(platform.name, link);
-    for (const [path, handler] of Object.entries(link.routes ?? {})) server.route(path, handler);
-  }
-
-  const platforms = outlets.map(({ platform }) => platform);
-  const web = createWeb(store.broadcast);
-  let open: OpenDesk | undefined;
-  try {
-    await Promise.all(platforms.map((platform) => platform.connect()));
-    const inConsole = operatorStaff(config, web, "console");
-    const staff = outlets.length > 0 ? await openStaff(config, platforms, log) : inConsole;
-    const intake = new Intake({ ...config, store, staff, log });
-    const parts = {
-      storage,
-      platforms: [...platforms, web],
-      staff,
-      intake,
-      desk: () => deskWith(staff),
-    };
-    const token = await consoleToken(config, store.marks, log);
-    const backend = createBackend(config, parts, log);
-    server.mount(site(backend, token, packageFile("dist/console")));
-    if (role !== "gateway") {
-      open = await deskWith(staff);
-      const progress = config.progress === "off" ? "off" : "native";
-      const playground: Outlet = {
-        platform: web,
-        progress,
-        staff: staff.office ? staff : inConsole,
-      };
-      for (const outlet of [...outlets, playground]) {
-        open.desk.work(outlet, config.limits.concurrency);
-      }
-      const { digest: day, hours } = config.staff;
-      if (day && staff.office && outlets.length > 0) {
-        const { office } = staff;
-        const [words, read] = [config.words[config.language], backend.gaps];
-        dutyStops.push(keepPostingDigest({ store, office, day, hours, words, log, read }));
-      }
-      if (config.retentionDays !== undefined) {
-        const archive = { store, checkpoints: await storage.checkpoints() };
-        const retention = { days: config.retentionDays, platforms: backend.info.platforms };
-        dutyStops.push(keepRemovingOld(archive, retention, log));
-      }
-    }
-    if (role !== "worker") for (const outlet of outlets) await listen(outlet, intake);
-  } catch (error) {
-    await stop(0);
-    throw error;
-  }
-  running = true;
-  const { url } = server;
-  const serving = {
-    platforms: platforms.map(({ name }) => name),
-    articles: open?.knowledge.articles,
+  const platforms = outlets.map(({ platform }) => platform.name);
+  const health = new Health(store, role === "worker" ? [] : platforms);
+  // With no platform, the terminal shares this bot's desk.
+  const local = platforms.length === 0 ? ["terminal"] : [];
+  const metrics = createMetrics({ store, platforms: [...platforms, WEB], health }, local);
+  const server = await startServer(addressFrom(config.env), health, metrics);
+  const start: Start = {
+    ...{ config, storage, outlets, log, role, server, health },
+    meter: metrics.meter,
+    failure: new AbortController(),
+    opened: { links: [] },
   };
-  log.info({ url, role, ...serving, model: config.models[0]?.name }, "Ready");
-  return { url, open, failure: failure.signal, stop };
+  const open = await takeSteps(start).catch(async (error) => {
+    await stop(start, 0);
+    throw error;
+  });
+  health.running = true;
+  const { url } = server;
+  const articles = open?.knowledge.articles;
+  log.info({ url, role, platforms, articles, model: config.models[0]?.name }, "Ready");
+  return { url, open, failure: start.failure.signal, stop: (graceMs) => stop(start, graceMs) };
 }

@@ -1,5 +1,6 @@
 import { createAgent } from "../agent/agent.ts";
 import type { Log } from "../core/log.ts";
+import type { Meter } from "../core/meter.ts";
 import { Desk } from "../desk/desk.ts";
 import type { Staff } from "../desk/staff/staff.ts";
 import type { Reader } from "../knowledge/article.ts";
@@ -32,6 +33,7 @@ export async function openDesk(
   staff: Staff,
   log: Log,
   live = true,
+  meter?: Meter,
 ): Promise<OpenDesk> {
   const { env, limits, language, words, accounts } = config;
   if (
@@ -54,7 +56,7 @@ export async function openDesk(
   // A thread of its own, so that a customer's file never queues behind the articles.
   const reader = createReader();
   const desk = new Desk({
-    ...{ store: storage.store, agent, staff, accounts, limits, language, words, log },
+    ...{ store: storage.store, agent, staff, accounts, limits, language, words, log, meter },
     shadow: config.mode === "shadow",
     readDocument: (format, bytes) => textOf(reader, format, bytes),
   });

@@ -48,7 +48,11 @@ export async function openStorage(config: Config, log: Log, server = false): Pro
   return {
     store,
     checkpoints() {
-      opening ??= openCheckpoints();
+      // A gateway opens them late, and must not remember for good that their server was away.
+      opening ??= openCheckpoints().catch((error) => {
+        opening = undefined;
+        throw error;
+      });
       return opening;
     },
     async close() {

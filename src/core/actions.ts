@@ -15,8 +15,15 @@ export interface ApprovalRequest {
   by: "customer" | "staff";
 }
 
+/** Something that waits for staff, whose card is raised again meanwhile. */
+export interface Reminding {
+  remindAt?: number;
+  /** How often it has been raised. */
+  reminders?: number;
+}
+
 /** A round of tool calls, none of which runs until all of its requests are decided. */
-export interface Batch {
+export interface Batch extends Reminding {
   /** LangGraph's id for the pause, so that a decision cannot resume a later one. */
   interrupt: string;
   /** The turn in which the model made the calls. */
@@ -79,7 +86,7 @@ export const PRESS_VERBS = [
 ] as const;
 export type PressVerb = (typeof PRESS_VERBS)[number];
 
-export interface Handoff {
+export interface Handoff extends Reminding {
   id: string;
   /** Set once staff have the conversation. The bot is then silent. */
   takenBy?: Author;
@@ -87,9 +94,6 @@ export interface Handoff {
   present?: boolean;
   /** Staff have said something to the customer, so there may be something to learn. */
   answered?: boolean;
-  /** When to raise it again, while the customer is waiting for staff. */
-  remindAt?: number;
-  reminders: number;
 }
 
 /** An article that is not yet published, the question that it answers, and the customers in that talk. */

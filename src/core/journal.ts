@@ -26,7 +26,8 @@ export const OUTCOMES = [
 ] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export type NodeName = "retrieve" | "agent" | "approve" | "tools" | "check" | "retry";
+export const NODES = ["retrieve", "agent", "approve", "tools", "check", "retry"] as const;
+export type NodeName = (typeof NODES)[number];
 
 export interface Reply {
   /** Markdown. Empty when a card says it all, staff have the conversation or the customer has been told already. */

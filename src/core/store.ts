@@ -178,6 +178,8 @@ export interface Store {
   ): () => Promise<void>;
   /** A platform's conversations that have no holder, though messages wait or their ledger is due. */
   stranded(platform: string): Promise<string[]>;
+  /** All that is in a platform's inboxes, in no order. Conversations with none add nothing to the cost. */
+  waiting(platform: string): Promise<Waiting[]>;
 
   conversation(id: string): Promise<Conversation | undefined>;
   /** Conversations with a message written at or after `since`, the latest first. */

@@ -3,6 +3,7 @@ import { notesOn } from "../agent/files.ts";
 import type { File, Host } from "../agent/state.ts";
 import { OVER } from "../core/errors.ts";
 import type { Author } from "../core/events.ts";
+import type { NodeName } from "../core/journal.ts";
 import type { Waiting } from "../core/store.ts";
 import type { Words } from "../core/words.ts";
 import { Attachments } from "./attachments.ts";
@@ -34,6 +35,7 @@ export class Answering {
   readonly #job: Job;
   readonly #attachments: Attachments;
   #graph: AbortController | undefined;
+  #node: { name: NodeName; since: number } | undefined;
   #folds = 0;
   /** The reply has begun to show or a write to run, so later messages get a turn of their own. */
   #committed: boolean;
@@ -137,6 +139,7 @@ export class Answering {
       throw error;
     } finally {
       graph.abort(OVER);
+      this.#timeNode(undefined);
       for (const done of running) if (running.delete(done)) done();
     }
   }
@@ -172,10 +175,20 @@ export class Answering {
         running.add(done);
         return () => running.delete(done) && done();
       },
-      enter: (node) => services.platform.observe?.(first.place, { type: "node", node }),
+      enter: (node) => {
+        if (!signal.aborted) this.#timeNode(node);
+        services.platform.observe?.(first.place, { type: "node", node });
+      },
       draft: (text) => !signal.aborted && this.progress.draft(text),
       record: recorder(services, job.held, job.turn.number),
     };
+  }
+
+  /** Nodes run one at a time, so each lasts until the next is entered or the graph ends. */
+  #timeNode(next: NodeName | undefined): void {
+    const now = performance.now();
+    if (this.#node) this.#job.services.meter?.node(this.#node.name, now - this.#node.since);
+    this.#node = next && { name: next, since: now };
   }
 
   #foldable(inbox: Waiting[]): Waiting[] {

@@ -18,6 +18,8 @@ export class Desk {
   readonly #platforms = new Map<string, Services>();
   readonly #serving = new Map<AbortController, Promise<void>>();
   readonly #stops: (() => Promise<void>)[] = [];
+  /** Platforms that only `answer` serves, such as the terminal. No worker sweeps them. */
+  readonly #unswept = new Set<string>();
   readonly #turnEnded = new EventEmitter();
   readonly #quarantine = new Quarantine();
   #stopping = false;
@@ -59,6 +61,7 @@ export class Desk {
   ): Promise<JournalEntry[]> {
     const { conversation, id } = message;
     this.#platforms.set(outlet.platform.name, { ...this.#shared, ...outlet });
+    this.#unswept.add(outlet.platform.name);
     while (!this.#stopping) {
       const ended = once(this.#turnEnded, conversation);
       // Another terminal may hold the conversation, or the turn may fail and need another try.
@@ -87,6 +90,10 @@ export class Desk {
     }, graceMs);
     await Promise.allSettled([...this.#stops.map((stop) => stop()), ...this.#serving.values()]);
     clearTimeout(timer);
+    // Looking is what lets a store forget the conversations that need nothing more.
+    const { store } = this.#shared;
+    if (store.connected())
+      await Promise.allSettled([...this.#unswept].map((name) => store.stranded(name)));
   }
 
   /** Never rejects: whatever is left in the inbox is found by the next sweep. */

@@ -29,7 +29,7 @@ export class Held {
     const journal = this.#noted;
     this.#noted = [];
     const times = [
-      ...(ledger.approvals ?? []).map(({ deadline }) => deadline),
+      ...(ledger.approvals ?? []).flatMap(({ deadline, remindAt }) => [deadline, remindAt]),
       ledger.handoff?.remindAt,
     ];
     const due = Math.min(...times.filter((time) => time !== undefined));

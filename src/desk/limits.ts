@@ -20,6 +20,7 @@ async function countTokens(marks: Marks, tokens: Tokens): Promise<void> {
 /** Journals what the graph reports, and counts its tokens. */
 export function recorder(services: Services, held: Held, turn: number): Host["record"] {
   return async (event) => {
+    services.meter?.event(event);
     await Promise.all([
       held.record(turn, event),
       event.type === "model" && countTokens(services.store.marks, event.tokens),

@@ -8,14 +8,8 @@ import { limitedReply } from "./limits.ts";
 import { expireOne, takeMessage, takePress, withdrawAll } from "./staff/approvals.ts";
 import { nameOf } from "./staff/cards.ts";
 import { takesOver } from "./staff/entries.ts";
-import {
-  asksForPerson,
-  copyToCard,
-  endHandoff,
-  remember,
-  remindIfDue,
-  takeOver,
-} from "./staff/handoff.ts";
+import { asksForPerson, copyToCard, endHandoff, remember, takeOver } from "./staff/handoff.ts";
+import { remindIfDue } from "./staff/reminders.ts";
 
 const NOTHING: Reply = { text: "", outcome: "notice" };
 const WITH_STAFF: Reply = { text: "", outcome: "staff" };

@@ -21,7 +21,7 @@ const CLEAR_PATIENCE_MS = 120_000;
 const LONG_WAIT_MS = 2_000;
 const KNOWN_REFS = 12;
 
-type Sending = Pick<Services, "platform" | "store" | "log">;
+type Sending = Pick<Services, "platform" | "store" | "log" | "meter">;
 
 /** One turn's sends to one place. Each has a name, and goes once however often the turn is taken up. */
 export class Outbox {
@@ -199,6 +199,7 @@ export class Outbox {
         const { conversation } = this.#held.hold;
         const level = error.failure === "busy" && tries < 3 ? "debug" : "warn";
         this.#services.log[level]({ conversation, error: error.message }, "A send will be retried");
+        this.#services.meter?.retry(this.#services.platform.name, error.failure);
         await sleep(wait, undefined, { signal: this.#held.signal });
       }
     }

@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/agent.ts";
 import type { Log } from "../core/log.ts";
+import type { Meter } from "../core/meter.ts";
 import type { Platform } from "../core/platform.ts";
 import type { Store } from "../core/store.ts";
 import type { Language, Words } from "../core/words.ts";
@@ -41,4 +42,6 @@ export interface Services extends Outlet {
   language: Language;
   words: Record<Language, Words>;
   log: Log;
+  /** Absent where nothing is to be counted, as in a sandbox. */
+  meter?: Meter;
 }

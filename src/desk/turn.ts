@@ -74,7 +74,8 @@ async function end(job: Job, delivery: Delivery, { outcome, text }: Reply): Prom
   forgetClosedCards(job);
   job.note({ type: "delivery", ...delivery, ms, ...waited });
   await job.held.save(turn.messages);
-  const { log, platform } = job.services;
+  const { log, platform, meter } = job.services;
+  meter?.turn(platform.name, outcome, { ...delivery, ...waited });
   platform.observe?.(first.place, { type: "turn", turn: turn.number });
   const fields = { conversation, turn: turn.number, outcome, ms, text };
   if (delivery.failure)

@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { type Health, isReady } from "./health.ts";
+import type { Metrics } from "./metrics.ts";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void;
 
@@ -22,17 +24,26 @@ export function urlOf({ host, port }: { host: string; port: number }): string {
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/** The one HTTP server of a process. It is ready when every one of `checks` is true. */
+/** The one HTTP server of a process. Its own three routes need no token. */
 export async function startServer(
   address: { host: string; port: number },
-  checks: () => Record<string, boolean>,
+  health: Health,
+  metrics: Metrics,
 ): Promise<Server> {
   const routes = new Map<string, Handler>();
   routes.set("/healthz", (_, response) => json(response, 200, { ok: true }));
   routes.set("/readyz", (_, response) => {
-    const results = checks();
-    const ok = Object.values(results).every(Boolean);
-    json(response, ok ? 200 : 503, { ok, checks: results });
+    health.checks().then(
+      (checks) => json(response, isReady(checks) ? 200 : 503, { ok: isReady(checks), checks }),
+      () => json(response, 503, { ok: false }),
+    );
+  });
+  routes.set("/metrics", (_, response) => {
+    const headers = { "content-type": metrics.contentType, "cache-control": "no-store" };
+    metrics.scrape().then(
+      (text) => response.writeHead(200, headers).end(text),
+      () => json(response, 500, { error: "The metrics could not be collected." }),
+    );
   });
 
   let rest: Handler = (_, response) => json(response, 503, { error: "Deskhand is starting." });

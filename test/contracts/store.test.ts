@@ -87,6 +87,31 @@ describe.each(stores)("$name", ({ open, available }) => {
     expect(await store.hold("test-1")).toBeDefined();
   });
 
+  test("what waits on a platform is given whether it is held, swept or put off", async () => {
+    const store = await open();
+    const waiting = async () => ids(await store.waiting("test")).sort();
+    const press = message("press", { act: { verb: "solved" } });
+    const elsewhere = { conversation: "other-1", place: { platform: "other", channel: "1" } };
+    expect(await waiting()).toEqual([]);
+    await store.accept(message("a"), 9);
+    await store.accept(press, 9);
+    await store.accept(message("b", { conversation: "test-2" }), 9);
+    await store.accept(message("c", elsewhere), 9);
+    const hold = await store.hold("test-1");
+    await store.stranded("test");
+    expect(await waiting()).toEqual(["a", "b", "press"]);
+    expect(await store.waiting("other")).toEqual([message("c", elsewhere)]);
+
+    const ledger = { turns: 1, refs: [], due: Date.now() + HOUR };
+    await hold.commit({ ledger, clear: ["a", "press"] });
+    await hold.release();
+    await store.accept(press, 9);
+    await store.stranded("test");
+    expect(await waiting()).toEqual(["b"]);
+    await store.accept(message("d"), 9);
+    expect(await waiting()).toEqual(["b", "d"]);
+  });
+
   test("a hold renews itself", async () => {
     const store = await open({ leaseMs: 2_000 });
     await store.accept(message("a"), 9);

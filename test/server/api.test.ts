@@ -176,6 +176,22 @@ describe.each(stores)("on $name", (store) => {
     expect((await api.get("/queue")).cards).toEqual([]);
   });
 
+  test("a staff reply that is sent again after its erasure is not stored again", async () => {
+    const { api } = await staffed();
+    const reply = (id, body) => api.post(`/conversations/${id}/replies`, { id: "1", ...body });
+    for (const id of ["web-a", "web-b"]) await api.say(id, "I want to talk to a person");
+    await reply("web-a", { text: "Your address is 1 Elm Road." });
+    await api.after("web-a", 2);
+    await api.call("DELETE", "/conversations/web-a");
+    await api.say("web-a", "I want to talk to a person");
+
+    expect(await reply("web-a", { text: "Your address is 1 Elm Road." })).toEqual({ status: 202 });
+    await reply("web-a", { id: "2", text: "Hello again." });
+    expect(JSON.stringify(await api.after("web-a", 2))).not.toContain("Elm Road");
+    await reply("web-b", { text: "The same id, elsewhere." });
+    expect(lastReply(await api.after("web-b", 2))).toContain("elsewhere");
+  });
+
   test("a takeover that has no card can still be handed back", async () => {
     const bot = await staffed({ staff: { channel: undefined } });
     const { api, world } = bot;

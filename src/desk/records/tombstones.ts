@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Message } from "../../core/events.ts";
-import { type Marks, SEEN_MS, type Stored } from "../../core/store.ts";
+import { type Marks, SEEN_MS, type Stored, type Waiting } from "../../core/store.ts";
 import { saidIn } from "./share.ts";
 
 /**
@@ -24,6 +24,7 @@ export async function bury(marks: Marks, stored: Stored, ids: string[]): Promise
   await Promise.all(keys.map((key) => marks.set(key, "", SEEN_MS)));
 }
 
-export async function wasErased(marks: Marks, message: Message): Promise<boolean> {
-  return (await marks.get(keyOf(message))) !== undefined;
+export async function wasErased(marks: Marks, message: Waiting): Promise<boolean> {
+  const key = keyOf({ ...message, private: message.private && !message.act });
+  return (await marks.get(key)) !== undefined;
 }

@@ -1,4 +1,5 @@
 import type { Mark, Store } from "../../core/store.ts";
+import { POST_TEXT } from "../staff/post-once.ts";
 
 /** What has been erased, and may still be named outside its conversation. */
 export interface Erased {
@@ -11,6 +12,7 @@ export interface Erased {
 /** Removes the marks and wake-ups that name any of it. One pass serves any number of erasures. */
 export async function removeTraces(store: Store, erased: Erased): Promise<void> {
   async function isTrace({ key, value }: Mark): Promise<boolean> {
+    if (key.startsWith(POST_TEXT)) return true;
     const text = `${key} ${value}`;
     const ids = text.split(/[^\w.-]+/);
     if (erased.names?.(text) || ids.some((id) => erased.messages.has(id))) return true;

@@ -8,6 +8,7 @@ import { describeCall, exactArgs, listedArgs, nameOf, titleOf, whoAndWhere } fro
 import { runErrands } from "./errands.ts";
 import { describeTime } from "./hours.ts";
 import { button } from "./presses.ts";
+import { firstReminder } from "./reminders.ts";
 
 const YES = /^(?:yes|yes please|yep|confirm|go ahead|是|是的|确认|确定)[.!。！]?$/i;
 const NO = /^(?:no|no thanks|不|不要|不用了)[.!。！]?$/i;
@@ -56,7 +57,12 @@ export async function askApproval(
   const { ledger, services, turn } = job;
   if (!turn.errands?.some(({ name }) => name === `ask.${paused.requests[0]?.id}`)) {
     const askedAt = Date.now();
-    const batch = { ...paused, asker, askedAt, deadline: askedAt + services.staff.approvalMs };
+    const { staff } = services;
+    const forStaff = staff.reachable && paused.requests.some(({ by }) => by === "staff");
+    const batch = {
+      ...{ ...paused, asker, askedAt, deadline: askedAt + staff.approvalMs },
+      ...(forStaff && firstReminder(staff)),
+    };
     ledger.approvals = [...(ledger.approvals ?? []), batch];
     const { deadline, origin, calls } = batch;
     for (const request of batch.requests) {

@@ -11,8 +11,8 @@ import { takesOver } from "./entries.ts";
 import { runErrands } from "./errands.ts";
 import { describeTime, nextOpen } from "./hours.ts";
 import { button } from "./presses.ts";
+import { firstReminder } from "./reminders.ts";
 
-const MAX_REMINDERS = 5;
 const KEPT_LINES = 30;
 
 const PERSON =
@@ -110,8 +110,7 @@ export async function handOff(job: Job, summary = ""): Promise<boolean> {
   const { staff } = services;
   if (staff.reachable && !ledger.handoff) {
     const { text, customer } = await summaryOf(job, summary);
-    const remindAt = nextOpen(staff.hours, Date.now()) + staff.remindMs;
-    const handoff = { id: `handoff${job.turn.number}`, reminders: 0, remindAt };
+    const handoff = { id: `handoff${job.turn.number}`, ...firstReminder(staff) };
     ledger.handoff = handoff;
     job.note({ type: "handoff", state: "asked" });
     job.owe(cardFor(job, handoff, `${text}\n\n${whoAndWhere(job, customer)}`));
@@ -183,36 +182,4 @@ export function endHandoff(job: Job, how: "handed-back" | "resolved"): Reply {
     `Staff have ${back ? "handed the conversation back" : "resolved that matter"}. You are answering again.`,
   );
   return { text: back ? words.handedBack : words.resolved, outcome: "notice" };
-}
-
-/** Raises a card again, at growing intervals and only in office hours. */
-export function remindIfDue(job: Job): void {
-  const { ledger, staffWords: words } = job;
-  const { handoff } = ledger;
-  const { office, hours, remindMs } = job.services.staff;
-  const now = Date.now();
-  if (!handoff?.remindAt || handoff.remindAt > now) return;
-  const opens = nextOpen(hours, now);
-  if (opens > now) {
-    handoff.remindAt = opens;
-    return;
-  }
-  handoff.reminders++;
-  handoff.remindAt =
-    handoff.reminders < MAX_REMINDERS ? now + remindMs * 2 ** handoff.reminders : undefined;
-  const card = ledger.cards?.find(({ id }) => id === handoff.id);
-  const link = card && office?.platform.link?.(card.place, card.ref);
-  if (!office) return;
-  job.note({ type: "handoff", state: "raised" });
-  const foot = link ? `[${words.openCard}](<${link}>)` : job.conversation;
-  job.owe({
-    name: "reminder",
-    kind: "card",
-    card: "reminder",
-    to: "staff",
-    body: `**${words.reminder}**`,
-    foot,
-    buttons: [],
-    notify: office.alert,
-  });
 }

@@ -20,6 +20,12 @@ export function button(
   return { label, value: `${verb} ${ref} ${conversation}`, ...(style && { style }) };
 }
 
+/** What the button with this value does. */
+export function verbOf(value: string): PressVerb | undefined {
+  const [given] = value.split(" ");
+  return PRESS_VERBS.find((known) => known === given);
+}
+
 /** Marks an answer's buttons as its asker's. */
 export function feedbackRef(turn: number | string, asker: Author): string {
   return `${turn}.${createHash("sha256").update(asker.id).digest("hex").slice(0, 12)}`;
@@ -86,8 +92,8 @@ export function pressTaker(
   allWords: Record<Language, Words>,
 ): (press: Press) => Promise<Pressed> {
   return async ({ id, value, author, place, fields }) => {
-    const [given, ref = "", conversationId = ""] = value.split(" ");
-    const verb = PRESS_VERBS.find((known) => known === given);
+    const [, ref = "", conversationId = ""] = value.split(" ");
+    const verb = verbOf(value);
     const [conversation, ledger] = await Promise.all([
       store.conversation(conversationId),
       store.ledger(conversationId),

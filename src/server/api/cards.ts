@@ -1,14 +1,24 @@
-import type { Card } from "../../core/actions.ts";
+import type { Card, PressVerb } from "../../core/actions.ts";
 import type { Ledger } from "../../core/ledger.ts";
 import { WEB } from "../../core/news.ts";
 import type { Conversation } from "../../core/store.ts";
 import { quote } from "../../desk/staff/cards.ts";
 import { handoffFace } from "../../desk/staff/handoff.ts";
+import { verbOf } from "../../desk/staff/presses.ts";
 import type { Backend } from "../backend.ts";
 import { PLAYGROUND_USER } from "./customer.ts";
 import type { OpenCard } from "./shapes.ts";
 
-type Shown = Pick<Card, "id" | "body" | "foot" | "buttons" | "to" | "at" | "draft">;
+type Shown = Pick<Card, "id" | "body" | "foot" | "buttons" | "to" | "at">;
+
+/** By the verb of a card's first button. Any other card asks for approval. */
+const KINDS: { [Verb in PressVerb]?: OpenCard["kind"] } = {
+  send: "draft",
+  claim: "handoff",
+  back: "handoff",
+  teach: "teach",
+  publish: "teach",
+};
 
 /** Staff can take a conversation over where there is no staff channel, and so no card. */
 function unposted({ staffWords }: Backend, conversation: Conversation, ledger: Ledger): Shown[] {
@@ -29,10 +39,9 @@ function elsewhere(backend: Backend, conversation: Conversation, card: Shown): s
   return theirs ? "Only the customer can confirm this." : undefined;
 }
 
-function kindOf({ id, draft }: Shown, { handoff }: Ledger): OpenCard["kind"] {
-  if (draft) return "draft";
-  if (id === handoff?.id) return "handoff";
-  return /^(?:handoff|lesson)\d/.test(id) ? "teach" : "approval";
+function kindOf({ buttons: [first] }: Shown): OpenCard["kind"] {
+  const verb = first && verbOf(first.value);
+  return (verb && KINDS[verb]) ?? "approval";
 }
 
 /** A conversation's cards that still have buttons. */
@@ -49,7 +58,7 @@ export function openCards(
     const other = elsewhere(backend, conversation, card);
     return {
       ...{ id, conversation: conversation.id, platform: conversation.platform },
-      kind: kindOf(card, ledger),
+      kind: kindOf(card),
       ...{ to, body, foot, at },
       // A team's own chat shows its customer these.
       buttons:

@@ -1,9 +1,10 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { Hono } from "hono";
 import { z } from "zod";
 import { makeId } from "../../core/ids.ts";
 import { WEB } from "../../core/news.ts";
 import type { State } from "../../core/standing.ts";
+import { wasErased } from "../../desk/records/tombstones.ts";
 import { actIn } from "../../desk/staff/entries.ts";
 import { type Backend, OPERATOR } from "../backend.ts";
 import { openCards } from "./cards.ts";
@@ -73,9 +74,16 @@ export function queue(backend: Backend): Hono {
       if (!(await store.ledger(conversation.id))?.handoff) {
         refuse(409, "The bot has this conversation, so staff cannot reply through it.");
       }
-      const entry = actIn(conversation, { verb: "relay" }, makeId(WEB, "reply", id), OPERATOR);
-      await store.accept({ ...entry, text }, 0);
-      await store.wake(conversation.id);
+      // The caller's id need be unique only here, while an erased act's is refused everywhere.
+      const own = createHash("sha256")
+        .update(`${conversation.id} ${id}`)
+        .digest("hex")
+        .slice(0, 24);
+      const entry = actIn(conversation, { verb: "relay" }, makeId(WEB, "reply", own), OPERATOR);
+      if (!(await wasErased(store.marks, entry))) {
+        await store.accept({ ...entry, text }, 0);
+        await store.wake(conversation.id);
+      }
       return context.json({} satisfies Taken, 202);
     });
 }

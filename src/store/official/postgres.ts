@@ -83,6 +83,7 @@ export async function openPostgres(address: string, log: Log): Promise<Stock> {
   return {
     saver,
     close,
+    ping: () => pool.query("SELECT 1"),
     async prune(conversation) {
       await pool.query(PRUNE, [conversation]);
     },

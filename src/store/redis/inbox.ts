@@ -1,6 +1,7 @@
 import type { Redis } from "ioredis";
 import { SEEN_MS, type Store } from "../../core/store.ts";
 import { overflowOf } from "../format.ts";
+import { inOrder } from "./holds.ts";
 import { conversationKey, holdKey, sharedKey } from "./keys.ts";
 import { NOW, script } from "./script.ts";
 import type { Shelves } from "./shelves.ts";
@@ -13,6 +14,8 @@ export function waitingKey(platform: string): string {
 
 const SWEEP_AGAIN_MS = 900;
 const SWEEP_SIZE = 2_000;
+/** Inboxes that are read at once, so that turns' own calls can go between. */
+const READ_SIZE = 500;
 
 /**
  * KEYS: seen ids, inbox, record.
@@ -73,12 +76,20 @@ const PUT_OFF = `
     end
   end`;
 
+/** KEYS: the waiting set. Leaves out those that were put off, whose inboxes are empty. */
+const NOT_PUT_OFF = `${NOW}
+  return redis.call("ZRANGEBYSCORE", KEYS[1], 0, now)`;
+
 /** Storing messages, and finding the ones that nobody is working on. */
-export function redisInbox(redis: Redis, shelves: Shelves): Pick<Store, "accept" | "stranded"> {
+export function redisInbox(
+  redis: Redis,
+  shelves: Shelves,
+): Pick<Store, "accept" | "stranded" | "waiting"> {
   const accept = script<"stored" | "duplicate" | "dropped">(redis, "acceptMessage", ACCEPT);
   const takeDue = script<[number, string[]]>(redis, "takeDue", TAKE_DUE);
   const look = script<string | number>(redis, "lookAtInbox", LOOK);
   const putOff = script<void>(redis, "putOff", PUT_OFF);
+  const notPutOff = script<string[]>(redis, "notPutOff", NOT_PUT_OFF);
 
   return {
     async accept(message, depth) {
@@ -117,6 +128,16 @@ export function redisInbox(redis: Redis, shelves: Shelves): Pick<Store, "accept"
       });
       if (idle.length > 0) await putOff(waiting, [score, ...idle]);
       return ids.filter((_, index) => states[index] === "stranded");
+    },
+
+    async waiting(platform) {
+      const ids = await notPutOff([waitingKey(platform)]);
+      const inboxes: string[][] = [];
+      for (let start = 0; start < ids.length; start += READ_SIZE) {
+        const keys = ids.slice(start, start + READ_SIZE).map((id) => conversationKey(id, "inbox"));
+        inboxes.push(...(await Promise.all(keys.map((key) => redis.hvals(key)))));
+      }
+      return inboxes.flatMap(inOrder);
     },
   };
 }

@@ -77,6 +77,7 @@ export function openSqliteStore(options: SqliteOptions): Store & { db: Database.
         AND conversation NOT IN (SELECT conversation FROM holds WHERE expires > @now)
       GROUP BY conversation ORDER BY min(seq)`)
     .pluck();
+  const waiting = db.prepare<[string], string>("SELECT body FROM inbox WHERE platform = ?").pluck();
 
   const tidying = setInterval(() => {
     rates.removeIdle();
@@ -100,6 +101,7 @@ export function openSqliteStore(options: SqliteOptions): Store & { db: Database.
     wake: async (conversation) => queue.wake(conversation),
     work: (platform, concurrency, serve) => queue.work(platform, concurrency, serve),
     stranded: async (platform) => stranded.all({ platform, now: Date.now() }),
+    waiting: async (platform) => waiting.all(platform).map((body) => JSON.parse(body)),
     ...listing,
     conversations: everyPage(listing.list),
     journal: async (conversation) => journal.all(conversation).map((body) => JSON.parse(body)),

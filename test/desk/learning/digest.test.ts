@@ -3,6 +3,7 @@ import { loadConfig } from "../../../src/app/config/load.ts";
 import { openStorage } from "../../../src/app/storage.ts";
 import { staffEn, staffZh } from "../../../src/core/staff-words.ts";
 import { dueDate, postDigest } from "../../../src/desk/learning/digest.ts";
+import { forgetPerson } from "../../../src/desk/records/forget.ts";
 import { GapTopics } from "../../../src/knowledge/gaps/topics.ts";
 import { opened } from "../../knowledge/opened.ts";
 import { setups } from "../../support/bot.ts";
@@ -89,6 +90,23 @@ describe.each(setups.filter(({ store }) => store.available))("$name", (setup) =>
       expect(posted()).toHaveLength(1);
     },
   );
+
+  test("its text is stored only while its outcome is unknown, and until anybody is forgotten", async () => {
+    const { world, store, post } = await openDigest(setup);
+    async function quoted() {
+      for await (const { value } of store.records.marks()) if (/hiring/.test(value)) return true;
+      return false;
+    }
+    await putGap(store, "Are you hiring?");
+    world.fail("post", "failed", 2);
+    await expect(post()).rejects.toThrow();
+    expect(await quoted()).toBe(true);
+    await forgetPerson({ store }, "test:asker", { names: [], findings: [] });
+    expect(await quoted()).toBe(false);
+    await expect(post()).rejects.toThrow();
+    await post();
+    expect(await quoted()).toBe(false);
+  });
 
   test("a week with no new question has none, even if one comes after its time", async () => {
     const { store, post, posted } = await openDigest(setup);

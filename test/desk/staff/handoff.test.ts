@@ -107,6 +107,29 @@ describe.each(setups)("$name", (setup) => {
       text: expect.stringMatching(/still waiting[\s\S]*Open the card/),
     });
   });
+
+  test("so is one whose customer has written again since staff did", async () => {
+    const bot = await openStaffed(setup, { staff: { remindMinutes: 0.01 } });
+    const { world } = bot;
+    const spot = await bot.answered(() => world.post(world.channels.listed, "Hello"));
+    await bot.answered(() => world.reply(spot, "I have this one", bot.asStaff));
+    await world.reply(spot, "Any news?");
+    expect((await bot.card(1)).text).toContain("still waiting for a person");
+  });
+
+  test("so is an approval, which can then still be given", async () => {
+    const bot = await openStaffed(setup, {
+      staff: (world) => ({ remindMinutes: 0.01, alert: `${world.name}:${world.users[2]}` }),
+    });
+    const spot = await bot.world.dm("Refund 42");
+    expect(await bot.card(1)).toMatchObject({
+      pinged: [bot.world.users[2]],
+      text: expect.stringMatching(/still waiting for an approval[\s\S]*Open the card/),
+    });
+    await bot.world.press(await bot.card(0), "Approve", bot.asStaff);
+    await until(() => bot.read(spot).length > 1);
+    expect(bot.read(spot)[1]).toContain("✓ Done: Refund order");
+  });
 });
 
 describe.each(setups.filter(({ store }) => store.name === "SQLite"))("$name", (setup) => {
