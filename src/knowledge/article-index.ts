@@ -1,7 +1,7 @@
 import Database from "better-sqlite3";
 import type { Article, Piece } from "./article.ts";
-import { atOnce, type Steps } from "./pace.ts";
-import { type Terms, termsOf } from "./terms.ts";
+import type { Steps } from "./pace.ts";
+import type { Terms } from "./terms.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 /** An article with its text as term numbers, in reading order. */
@@ -52,11 +52,6 @@ export class ArticleIndex {
         "SELECT rowid FROM articles WHERE articles MATCH ? ORDER BY bm25(articles, 3, 1) LIMIT ?",
       )
       .pluck();
-  }
-
-  /** Adds an article without a pause, in place of any from the same source. */
-  put(article: Article): void {
-    this.publish(atOnce(this.stage(article, atOnce(termsOf(article)))));
   }
 
   /** The slow part of adding an article. Its result must be published or discarded. */

@@ -28,7 +28,6 @@ export function createSearcher(
 ): Searcher {
   const { embeddings } = options;
   const dense = embeddings && new DenseIndex(index, { ...options, embeddings });
-  if (index.totals.articles > 0) dense?.changed();
   return {
     search: async (query, searchOptions) =>
       dense && !searchOptions.wordsOnly

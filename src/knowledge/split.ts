@@ -52,7 +52,7 @@ export function splitParts(
   const title = article.title ?? top ?? name;
   const pieces = sections.flatMap(({ part, path, blocks }): Piece[] => {
     const above = part.headings ?? path.map(({ text }) => text).filter((text) => text !== title);
-    const headings = above.map(clip);
+    const headings = above.map(bounded);
     return pack(withLeadIns(blocks), "\n\n").map((text) => ({
       headings,
       text: withDefinitions(text, definitions),
@@ -60,7 +60,7 @@ export function splitParts(
       ...(part.url && { url: part.url }),
     }));
   });
-  return { ...article, title: clip(title), pieces };
+  return { ...article, title: bounded(title), pieces };
 }
 
 /** Keeps a line such as "Run this:" with the code, steps or table that it introduces. */
@@ -85,6 +85,6 @@ function withDefinitions(text: string, definitions: Map<string, string>): string
   return used.length > 0 ? `${text}\n\n${used.join("\n")}` : text;
 }
 
-function clip(text: string): string {
+function bounded(text: string): string {
   return [...text].slice(0, MAX_HEADING).join("");
 }

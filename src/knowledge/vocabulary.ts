@@ -23,14 +23,13 @@ export class Vocabulary {
     return this.#ids.size;
   }
 
-  /** The term's number, given a token or its key. */
-  intern(token: Token | string): number {
-    const key = typeof token === "string" ? token : keyOf(token);
+  /** The term's number, given its token's key. */
+  intern(key: string): number {
     return this.#byKey.get(key) ?? this.#add(key);
   }
 
   /** Counts an article in (1) or out (-1), given the terms of each passage and those they share. */
-  count(passages: ArrayLike<number>[], change: 1 | -1, shared: ArrayLike<number> = []): void {
+  count(passages: ArrayLike<number>[], change: 1 | -1, shared: ArrayLike<number>): void {
     const first = this.#passagesCounted + 1;
     const tally = (terms: ArrayLike<number>, passage: number): void => {
       for (let at = 0; at < terms.length; at++) {

@@ -8,7 +8,7 @@ import { startEmbeddings } from "../stand-ins/embeddings.ts";
 import { memoryLog } from "../support/log.ts";
 import { closing, gate, never, scratch } from "../support/scratch.ts";
 import { until } from "../support/wait.ts";
-import { article, indexOf } from "./indexed.ts";
+import { article, indexOf, put } from "./indexed.ts";
 
 const REFUNDS = article("Refunds", "A refund takes five days.");
 const SHIPPING = article("Shipping", "We ship on weekdays.");
@@ -28,6 +28,7 @@ async function start(options = {}) {
       timing: { queryMs: 30_000, firstRetryMs: 10, lastRetryMs: 20, ...timing },
     }),
   );
+  searcher.changed();
   if (!options.unsettled) await searcher.settled();
   return {
     endpoint,
@@ -81,13 +82,13 @@ test("search goes on while vectors are made in batches", async () => {
 
 test("an article without a vector yet is not outranked for that", async () => {
   const { labels, index } = await start();
-  index.put(article("Courier pickup", "Book a courier pickup on weekdays."));
+  put(index, article("Courier pickup", "Book a courier pickup on weekdays."));
   expect(await labels("courier pickup weekdays")).toEqual(["Courier pickup", "Shipping"]);
 });
 
 test.each([
   ["deleted", (index) => index.remove("Refunds")],
-  ["changed", (index) => index.put(article("Refunds", "See the terms."))],
+  ["changed", (index) => put(index, article("Refunds", "See the terms."))],
 ])("an article %s before or during a search does not come back", async (_, change) => {
   const { searcher, index, endpoint } = await start();
   const texts = async () =>
@@ -109,7 +110,7 @@ test("only new text is embedded, across changes, processes and models", async ()
   expect(await second.labels("reimbursement")).toEqual(["Refunds"]);
   endpoint.taken();
 
-  index.put(article("Shipping", "We ship on weekdays.", "Parcels are insured."));
+  put(index, article("Shipping", "We ship on weekdays.", "Parcels are insured."));
   searcher.changed();
   await searcher.settled();
   expect(endpoint.taken()).toEqual(["Shipping\nParcels are insured."]);

@@ -1,5 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ArticleIndex } from "../../src/knowledge/article-index.ts";
+import { atOnce } from "../../src/knowledge/pace.ts";
+import { termsOf } from "../../src/knowledge/terms.ts";
 
 /** An article whose source and label are its title. A piece may be given as its text. */
 export function article(title, ...pieces) {
@@ -11,9 +13,14 @@ export function article(title, ...pieces) {
   };
 }
 
+/** Adds an article without a pause, in place of any from the same source. */
+export function put(index, article) {
+  index.publish(atOnce(index.stage(article, atOnce(termsOf(article)))));
+}
+
 export function indexOf(...articles) {
   const index = new ArticleIndex();
   onTestFinished(() => index.close());
-  for (const each of articles) index.put(each);
+  for (const each of articles) put(index, each);
   return index;
 }

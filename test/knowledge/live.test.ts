@@ -7,6 +7,7 @@ import { atOnce, paced } from "../../src/knowledge/pace.ts";
 import { termsOf } from "../../src/knowledge/terms.ts";
 import { scratch } from "../support/scratch.ts";
 import { until } from "../support/wait.ts";
+import { put } from "./indexed.ts";
 import { holds, opened } from "./opened.ts";
 
 const live = (path, more = {}) => opened({ sources: [{ path }], live: true, ...more });
@@ -132,8 +133,8 @@ test("a long article is staged out of sight, with pauses, and crowds out no othe
     return { source, label: source, title: source, pieces };
   };
   const index = new ArticleIndex();
-  index.put(article("book", "parcel", 1));
-  index.put(article("note", "parcel and letter", 1));
+  put(index, article("book", "parcel", 1));
+  put(index, article("note", "parcel and letter", 1));
   const shortlist = () =>
     index.shortlist([index.vocabulary.find("parcel")], 2).map(({ passages }) => passages.length);
 

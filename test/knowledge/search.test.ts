@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ArticleIndex } from "../../src/knowledge/article-index.ts";
 import { search } from "../../src/knowledge/search.ts";
 import { folderWith, open } from "./folder.ts";
+import { put } from "./indexed.ts";
 
 const example = () => open(resolve("example/knowledge"));
 const place = (passage) => [passage?.label, passage?.heading].filter(Boolean).join(" > ");
@@ -128,11 +129,11 @@ test("replacing or removing an article leaves no trace of the old one", () => {
     title: "Policy",
     pieces: [{ headings: [], text }],
   });
-  index.put(article("a", "Returns take a fortnight."));
-  index.put(article("b", "Returns are free."));
-  index.put(article("a", "Returns take a month."));
+  put(index, article("a", "Returns take a fortnight."));
+  put(index, article("b", "Returns are free."));
+  put(index, article("a", "Returns take a month."));
   index.remove("b");
-  fresh.put(article("a", "Returns take a month."));
+  put(fresh, article("a", "Returns take a month."));
 
   expect(search(index, "fortnight fortnite free", { limit: 5 })).toEqual([]);
   const found = search(index, "returns", { limit: 5 });

@@ -83,9 +83,8 @@ export class FolderFeed implements Feed {
   status(): SourceStatus[] {
     const problems = this.#notices.problems();
     return this.#sources.map(({ path: root }) => {
-      const within = (path: string): boolean => path === root || path.startsWith(inside(root, ""));
       const times = [...this.#files].flatMap(([path, { indexed }]) =>
-        within(path) && indexed !== undefined ? indexed : [],
+        isWithin(root, path) && indexed !== undefined ? indexed : [],
       );
       const fault = this.#faults.get(root);
       return {
@@ -93,7 +92,7 @@ export class FolderFeed implements Feed {
         checkedAt: this.#checkedAt,
         changedAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : undefined,
         failure: fault === undefined ? undefined : messageOf(fault),
-        problems: problems.filter(({ name }) => within(resolve(name))),
+        problems: problems.filter(({ name }) => isWithin(root, resolve(name))),
       };
     });
   }
@@ -118,7 +117,7 @@ export class FolderFeed implements Feed {
     const unseen = [...faults].filter(([, error]) => isPassing(error)).map(([path]) => path);
     for (const [path, { source }] of this.#files) {
       if (files.has(path)) continue;
-      if (unseen.some((root) => path === root || path.startsWith(inside(root, "")))) continue;
+      if (unseen.some((root) => isWithin(root, path))) continue;
       this.#files.delete(path);
       this.#library.remove(this, source);
       this.#notices.forget(source);
@@ -222,6 +221,10 @@ async function documentOf(file: ListedFile, source: string): Promise<Document> {
     format,
     bytes: await readBytes(path),
   };
+}
+
+function isWithin(root: string, path: string): boolean {
+  return path === root || path.startsWith(inside(root, ""));
 }
 
 function codeOf(error: unknown): string {

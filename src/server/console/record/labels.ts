@@ -39,7 +39,7 @@ const GAPS: Record<GapReason, Label> = {
 };
 
 export function gapLabel(reason: GapReason): Label {
-  // Entries from before gaps had reasons were all of this kind.
+  // An imported entry may come with no reason.
   return GAPS[reason] ?? GAPS["not-found"];
 }
 
