@@ -5,13 +5,18 @@ import type { DeskActions, Tool } from "./tool.ts";
 /** Gives a call's result in place of its tool, or throws its failure. */
 export type Canned = (tool: Tool, args: unknown) => string;
 
+/** Search and the calculator, which reach nothing outside and so need no canned result. */
+export function staysInside(tool: Tool): boolean {
+  return tool === calculate || tool.name === SEARCH_KNOWLEDGE;
+}
+
 /**
  * The same tools, none of which can reach the outside. Search and the calculator still run, the
  * built-in ones act on whatever desk they are given, and all others are answered by `canned`.
  */
 export function disarmed(tools: Tool[], canned: Canned): Tool[] {
   return tools.map((tool): Tool => {
-    if (tool === calculate || tool.name === SEARCH_KNOWLEDGE) return tool;
+    if (staysInside(tool)) return tool;
     if (!tool.builtIn) return { ...tool, run: async (args) => ({ text: canned(tool, args) }) };
     const unhooked = (desk: DeskActions): DeskActions => ({
       ...desk,

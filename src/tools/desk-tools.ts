@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { signature } from "./define.ts";
-import { postJson } from "./http.ts";
+import { postJson } from "./http/post-json.ts";
+import { signature } from "./signature.ts";
 import type { Ticket, Tool } from "./tool.ts";
 
 /** Longer than the desk tries to post a card, so that the outcome is always known. */

@@ -1,11 +1,9 @@
 import { messageOf, SetupError } from "../core/errors.ts";
-import { type Policy, signature } from "./define.ts";
-import { checkHeaders } from "./http/headers.ts";
 import { type RequestSettings, requestTemplate } from "./http/request.ts";
 import { send } from "./http/send.ts";
 import type { Args, Caller } from "./http/template.ts";
 import { argumentNames, type JsonSchema } from "./json-schema.ts";
-import { secretsIn } from "./secrets.ts";
+import { type Policy, signature } from "./signature.ts";
 import type { Tool } from "./tool.ts";
 
 export interface HttpSettings extends Policy {
@@ -51,22 +49,4 @@ export function httpTool(settings: HttpSettings): Tool<Args> {
       "Correct its entry under tools. docs/tools.md explains parameters and templates.",
     );
   }
-}
-
-/** Posts once, and fails as a tool's write does. Nothing in it is read as a template. */
-export async function postJson(
-  url: string,
-  body: object,
-  options: { headers?: Record<string, string>; signal: AbortSignal; idempotencyKey: string },
-): Promise<void> {
-  const given = checkHeaders(options.headers ?? {});
-  const headers = {
-    "content-type": "application/json",
-    ...given,
-    "idempotency-key": options.idempotencyKey,
-  };
-  await send(
-    { method: "POST", url: new URL(url), headers, body: JSON.stringify(body) },
-    { effect: "write", signal: options.signal, secrets: secretsIn(url, given) },
-  );
 }

@@ -2,11 +2,11 @@ import { basename } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import { clip } from "../core/text.ts";
-import { type Policy, withDefaults } from "./define.ts";
 import { fromJsonSchema } from "./json-schema.ts";
 import type { Answer, Offer, ServerSettings } from "./mcp/link.ts";
 import { Server } from "./mcp/server.ts";
 import { type Secrets, secretsIn } from "./secrets.ts";
+import { type Policy, withDefaults } from "./signature.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
 interface Allowed extends Policy {

@@ -55,26 +55,11 @@ function exportsOf(value: unknown): unknown[] {
   return Object.entries(value).flatMap(([key, one]) => (key === "default" ? exportsOf(one) : one));
 }
 
-/** A module may have imported an installed Deskhand, whose error class is not this one's. */
-function adopt(tool: Tool): Tool {
-  return {
-    ...tool,
-    async run(args, context) {
-      try {
-        return await tool.run(args, context);
-      } catch (error) {
-        const unknown = error instanceof Error && error.name === "OutcomeUnknown";
-        throw unknown ? new OutcomeUnknown(error.message, { cause: error }) : error;
-      }
-    },
-  };
-}
-
 export async function moduleTools({ module }: ModuleSettings, folder: string): Promise<Tool[]> {
   const file = resolve(folder, module.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
   const found = [...new Set(exportsOf(await importFile(file)))].filter(looksLikeTool);
   const bare = found.find(({ parse, schema }) => typeof parse !== "function" || !schema);
   if (bare) throw new SetupError(`In ${file}, ${bare.name} was not made with defineTool.`, HOW);
   if (found.length === 0) throw new SetupError(`${file} exports no tools.`, HOW);
-  return (found as unknown as Tool[]).map(adopt);
+  return found as unknown as Tool[];
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Knowledge } from "../core/passages.ts";
-import { signature } from "./define.ts";
+import { signature } from "./signature.ts";
 import type { Tool } from "./tool.ts";
 
 const parameters = z.object({

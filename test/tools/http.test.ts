@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { guarded } from "../../src/core/guard.ts";
-import { postJson } from "../../src/tools/http.ts";
+import { postJson } from "../../src/tools/http/post-json.ts";
 import { OutcomeUnknown } from "../../src/tools/tool.ts";
 import { until } from "../support/wait.ts";
 import { call, context, failure, load, startApi, strings } from "./support.ts";
@@ -154,6 +154,7 @@ test("an endless reply is cut off as it is read", async () => {
 
 test.each([
   ["text/plain; charset=gbk", [0xc4, 0xe3, 0xba, 0xc3], "你好"],
+  ["text/plain; charset=windows-1252", [0x93, 0x35, 0x80, 0x94], "“5€”"],
   ["text/plain; charset=unheard-of", [0x68, 0x69], "hi"],
   ["image/png", [0x89, 0x50, 0, 0], "(The reply is not text.)"],
   ["text/plain", [], "Succeeded (HTTP 200), with an empty reply."],

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { OutcomeUnknown } from "../../src/tools/tool.ts";
+import { runWrite } from "../../src/agent/run-tool.ts";
 import { scratch } from "../support/scratch.ts";
-import { call, failure, load } from "./support.ts";
+import { call, context, failure, load } from "./support.ts";
 
 const IMPORTS = 'import { defineTool, OutcomeUnknown } from "deskhand"; import { z } from "zod";';
 const tool = (name, run = "() => 1") =>
@@ -47,8 +47,14 @@ test("OutcomeUnknown is recognised, from another copy of the package too", async
     export const a = ${tool("a", '() => { throw new OutcomeUnknown("lost"); }')};
     export const b = ${tool("b", '() => { throw Object.assign(new Error("lost"), { name: "OutcomeUnknown" }); }')};`;
   const { a, b } = await loadFile("tools.ts", source);
-  expect(await failure(call(a))).toBeInstanceOf(OutcomeUnknown);
-  expect(await failure(call(b))).toBeInstanceOf(OutcomeUnknown);
+  const host = {
+    ...{ signal: context.signal, asker: context, writes: () => [] },
+    ...{ saveWrite() {}, assert() {}, begin: () => () => {} },
+  };
+  for (const one of [a, b]) {
+    const write = runWrite({ tool: one, args: {}, id: "key", json: "{}" }, host, 600);
+    await expect(write).rejects.toThrow("the outcome is unknown");
+  }
 });
 
 test.each([

@@ -62,8 +62,10 @@ function open(request: HttpRequest, { effect, signal }: Options): Promise<Incomi
 function decode(bytes: Buffer, type = ""): string {
   let text: string;
   try {
-    text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes);
+    // Unless it streams, Node 20 reads the quotes and dashes of Windows-1252 as control codes.
+    text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes, { stream: true });
   } catch {
+    // An unknown charset must not fail a call that has been made.
     text = bytes.toString();
   }
   return text.includes("\0") ? "(The reply is not text.)" : text;

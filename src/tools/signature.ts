@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { messageOf } from "../core/errors.ts";
+import { fromJsonSchema, type JsonSchema, type Parameters } from "./json-schema.ts";
+import type { Tool } from "./tool.ts";
+
+/** How a tool may be used. With none of these it is a write that needs staff's approval. */
+export type Policy = Partial<
+  Pick<Tool, "effect" | "approval" | "idempotent" | "private" | "seconds" | "receipt">
+>;
+
+export interface Signature<Args> extends Policy {
+  name: string;
+  /** Tells the model what it does, and when to call it. */
+  description: string;
+  /** A Zod object or a JSON Schema. Leave it out if there are no arguments. */
+  parameters?: z.ZodType<Args> | JsonSchema;
+}
+
+export function withDefaults(
+  policy: Policy,
+): Policy & Pick<Tool, "effect" | "approval" | "idempotent" | "private"> {
+  const { effect = "write", seconds, receipt } = policy;
+  return {
+    effect,
+    approval: policy.approval ?? (effect === "write" ? "staff" : "none"),
+    idempotent: policy.idempotent ?? false,
+    private: policy.private ?? false,
+    ...(seconds && { seconds }),
+    // Those who write {{order}} in a URL will write it here too.
+    ...(receipt && { receipt: receipt.replace(/\{\{\s*([\w-]+)\s*\}\}/g, "{$1}") }),
+  };
+}
+
+function fromZod<Args>(parameters: z.ZodType<Args>): Parameters<Args> {
+  const { $schema: _, ...schema } = z.toJSONSchema(parameters, { io: "input" });
+  if (schema.type !== "object") throw new Error("expected z.object({ … })");
+  return {
+    schema,
+    parse(json) {
+      const parsed = parameters.safeParse(json);
+      if (!parsed.success) throw new Error(`bad arguments.\n${z.prettifyError(parsed.error)}`);
+      return parsed.data;
+    },
+  };
+}
+
+function readParameters<Args>(given: Signature<Args>["parameters"] = {}): Parameters<Args> {
+  try {
+    if (given instanceof z.ZodType) return fromZod(given as z.ZodType<Args>);
+    if ("~standard" in given || "_def" in given) throw new Error("expected Zod 4 or JSON Schema");
+    if (Object.values(given).some((value) => value instanceof z.ZodType)) {
+      throw new Error("expected z.object({ … }) around these");
+    }
+    return fromJsonSchema(given) as Parameters<Args>;
+  } catch (error) {
+    throw new Error(`parameters: ${messageOf(error)}`);
+  }
+}
+
+/** All of a tool but its `run`. It is a write, needing staff's approval, unless it says otherwise. */
+export function signature<Args = Record<string, unknown>>(
+  definition: Signature<Args>,
+): Omit<Tool<Args>, "run"> {
+  const { name, description, parameters } = definition;
+  return { name, description, ...withDefaults(definition), ...readParameters(parameters) };
+}
