@@ -1,6 +1,7 @@
 import { type Lesson, MAX_TEXT, MAX_TITLE } from "../core/documents.ts";
 import { clip, escapeRegExp } from "../core/text.ts";
 import type { Model } from "./model/model.ts";
+import { askOnce } from "./one-off.ts";
 import { tagged } from "./prompts.ts";
 import type { Host } from "./state.ts";
 
@@ -46,12 +47,9 @@ export async function draftLesson(
   // As JSON, so that a customer's words cannot pass for a line of staff's.
   const lines = teaching.said.map(({ by, text }) => JSON.stringify({ [by]: clip(text, MAX_TEXT) }));
   const context = [tagged("earlier", lines.join("\n"))];
-  const current = { turn: 0, question: "Write the article.", rounds: [] };
-  const written = await model.complete({ system: SYSTEM, past: [], current, context }, [], {
-    ...host,
-    draft: () => {},
-  });
-  const whole = (written?.text ?? "").trim().replace(/^```(?:markdown|md)?\n([\s\S]*)\n```$/, "$1");
+  const question = "Write the article.";
+  const written = await askOnce(model, { system: SYSTEM, context, question }, host);
+  const whole = (written ?? "").trim().replace(/^```(?:markdown|md)?\n([\s\S]*)\n```$/, "$1");
   const [first = "", ...rest] = impersonal(whole, teaching).split("\n");
   const title = first.replace(/^[#*\s]*(?:(?:title|标题)[:：][*\s]*)?|[*\s]*$/gi, "");
   const text = rest.join("\n").trim();

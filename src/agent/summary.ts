@@ -2,6 +2,7 @@ import type { Summary } from "../core/ledger.ts";
 import { clip } from "../core/text.ts";
 import type { Exchange } from "./history.ts";
 import type { Model } from "./model/model.ts";
+import { askOnce } from "./one-off.ts";
 import { tagged } from "./prompts.ts";
 import type { Host } from "./state.ts";
 
@@ -43,10 +44,7 @@ export async function summarise(
     tagged("summary", before || "(none yet)"),
     tagged("earlier", exchanges.map(transcript).join("\n")),
   ];
-  const current = { turn: through, question: "Write the new summary.", rounds: [] };
-  const written = await model.complete({ system: SYSTEM, past: [], current, context }, [], {
-    ...host,
-    draft: () => {},
-  });
-  return { text: clip(written?.text || excerpt(before, exchanges), MAX_SUMMARY), through };
+  const question = "Write the new summary.";
+  const written = await askOnce(model, { system: SYSTEM, context, question }, host);
+  return { text: clip(written || excerpt(before, exchanges), MAX_SUMMARY), through };
 }

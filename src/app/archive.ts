@@ -1,26 +1,23 @@
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Archive } from "../desk/records/archive.ts";
-import { createLog } from "./log.ts";
-import { type CommonOptions, configFrom } from "./options.ts";
-import { openStorage } from "./storage.ts";
+import type { CommonOptions } from "./options.ts";
+import { withStorage } from "./with-storage.ts";
 
 /** Runs a command on the store and its checkpoints. Such a command is safe to repeat. */
 export async function withArchive(
   options: CommonOptions,
   command: (archive: Archive) => Promise<void>,
 ): Promise<void> {
-  const config = configFrom(options);
-  const storage = await openStorage(config, createLog(config, "warn"));
-  try {
-    await command({ store: storage.store, checkpoints: await storage.checkpoints() });
-  } catch (cause) {
-    if (cause instanceof SetupError) throw cause;
-    throw new SetupError(
-      `Stopped before the end: ${messageOf(cause)}.`,
-      "Run the command again once that is mended. Repeating it does no harm.",
-      { cause },
-    );
-  } finally {
-    await storage.close();
-  }
+  await withStorage(options, async ({ store, storage }) => {
+    try {
+      await command({ store, checkpoints: await storage.checkpoints() });
+    } catch (cause) {
+      if (cause instanceof SetupError) throw cause;
+      throw new SetupError(
+        `Stopped before the end: ${messageOf(cause)}.`,
+        "Run the command again once that is mended. Repeating it does no harm.",
+        { cause },
+      );
+    }
+  });
 }

@@ -7,7 +7,8 @@ import { TICKETS } from "../desk/staff/writes.ts";
 import type { Replay } from "../server/api/shapes.ts";
 import type { Canned } from "../tools/canned.ts";
 import { OutcomeUnknown, type Tool } from "../tools/tool.ts";
-import { type Entry, openSandbox, type Today } from "./sandbox.ts";
+import { type Entry, openSandbox } from "./sandbox.ts";
+import type { Today } from "./today.ts";
 
 const SEED = { id: "seed", author: { id: "deskhand" } };
 

@@ -2,24 +2,14 @@ import { createAgent } from "../agent/agent.ts";
 import type { Author, EarlierMessage, Message } from "../core/events.ts";
 import type { JournalEntry } from "../core/journal.ts";
 import type { Log } from "../core/log.ts";
-import type { Knowledge } from "../core/passages.ts";
 import type { Platform } from "../core/platform.ts";
 import type { Conversation, Store, Waiting } from "../core/store.ts";
 import { Desk } from "../desk/desk.ts";
 import { sqliteCheckpoints } from "../store/sqlite/checkpoints.ts";
 import { openSqliteStore } from "../store/sqlite/store.ts";
 import { type Canned, disarmed } from "../tools/canned.ts";
-import type { Tool } from "../tools/tool.ts";
-import type { Config } from "./config/load.ts";
 import { pretendStaff } from "./staff.ts";
-
-/** Today's instructions, model, articles and tools. */
-export interface Today {
-  config: Config;
-  knowledge: Knowledge;
-  tools: Tool[];
-  log: Log;
-}
+import type { Today } from "./today.ts";
 
 type Setting = Pick<Conversation, "id" | "place" | "private"> & {
   shadow?: boolean;

@@ -1,24 +1,51 @@
 import type { Log } from "../core/log.ts";
+import type { Knowledge } from "../core/passages.ts";
 import type { Store } from "../core/store.ts";
+import type { Tool } from "../tools/tool.ts";
 import { openArticles } from "./articles.ts";
+import { variable } from "./config/environment.ts";
 import type { Config } from "./config/load.ts";
-import type { Today } from "./sandbox.ts";
+import type { CommonOptions } from "./options.ts";
 import { openTools } from "./tools.ts";
+import { withStorage } from "./with-storage.ts";
 
-/** Reads the articles and loads the tools once, for a command that works in sandboxes. */
+/** Today's instructions, model, articles and tools. */
+export interface Today {
+  config: Config;
+  knowledge: Knowledge;
+  tools: Tool[];
+  log: Log;
+}
+
+/** With no platform, cards wait in the terminal and the console, which stand in for a channel. */
+function hasOffice({ staff, env }: Config): boolean {
+  const token = variable(env, "SLACK_BOT_TOKEN") ?? variable(env, "DISCORD_TOKEN");
+  return Boolean(staff.channel) || !token;
+}
+
+/** Reads the articles and loads the tools once, for any number of sandboxes. */
 export async function openToday(
   config: Config,
   store: Store,
   log: Log,
 ): Promise<Today & { close(): Promise<unknown> }> {
   const knowledge = await openArticles(config, store, log, false);
-  const platforms = config.env.SLACK_BOT_TOKEN ?? config.env.DISCORD_TOKEN;
-  const toolbox = await openTools(
-    config,
-    knowledge,
-    Boolean(config.staff.channel ?? !platforms),
-    log,
-  );
+  const toolbox = await openTools(config, knowledge, hasOffice(config), log);
   const close = (): Promise<unknown> => Promise.all([knowledge.close(), toolbox.close()]);
   return { config, log, knowledge, tools: toolbox.tools, close };
+}
+
+/** Runs a command that works in sandboxes. */
+export function withToday(
+  options: CommonOptions,
+  command: (today: Today, store: Store) => Promise<void>,
+): Promise<void> {
+  return withStorage(options, async ({ config, store, log }) => {
+    const today = await openToday(config, store, log);
+    try {
+      await command(today, store);
+    } finally {
+      await today.close();
+    }
+  });
 }

@@ -66,7 +66,8 @@ describe.each(stores)("on $name", (store) => {
     expect(await gaps()).toEqual([]);
     expect((await api.get("/gaps")).closed).toMatchObject([{ closedBy: { title: TITLE } }]);
     expect(await run("eval")).toMatchObject({ code: 0, stdout: expect.stringContaining(TITLE) });
-    await run("taught", "--export", "out");
+    const exported = await run("taught", "--export", "out", "--json");
+    expect(JSON.parse(exported.stdout)).toMatchObject({ title: TITLE });
     const [file] = readdirSync(join(cwd, "out"));
     expect(readFileSync(join(cwd, "out", file), "utf8")).toMatch(
       /publishedBy: \S+[\s\S]*half water/,

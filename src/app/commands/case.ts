@@ -5,10 +5,9 @@ import { readSettingsFile } from "../config/text-file.ts";
 import { MAX_KB, parseCases, savedName } from "../eval/load.ts";
 import { writerFor } from "../eval/write.ts";
 import { findConversation } from "../find.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printable, printJson } from "../output.ts";
-import { openStorage } from "../storage.ts";
+import { withStorage } from "../with-storage.ts";
 
 /** Adds to the text, so that the file keeps its comments and layout. */
 function append(file: string, name: string, yaml: string): void {
@@ -34,10 +33,7 @@ export async function makeCase(
   given: string,
   options: CommonOptions & { name?: string; append?: string; save?: boolean },
 ): Promise<void> {
-  const config = configFrom(options);
-  const storage = await openStorage(config, createLog(config, "warn"));
-  const { store } = storage;
-  try {
+  await withStorage(options, async ({ store }) => {
     const conversation = await findConversation(store, given);
     const made = recordCase(conversation, await store.journal(conversation.id), options.name);
     const yaml = caseFile(made.case);
@@ -47,7 +43,5 @@ export async function makeCase(
     if (options.json) printJson({ id: made.id, ...made.case });
     else if (places.length === 0) process.stdout.write(yaml);
     else print(printable(`"${made.case.name}" is now in ${places.join(" and ")}.`));
-  } finally {
-    await storage.close();
-  }
+  });
 }

@@ -4,11 +4,11 @@ import type { Log } from "../../core/log.ts";
 import type { Config } from "../config/load.ts";
 import type { OpenDesk } from "../desk.ts";
 import { GRACE_MS, stopSignal } from "../lifetime.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printable } from "../output.ts";
-import { openStorage, type Storage } from "../storage.ts";
+import type { Storage } from "../storage.ts";
 import { openTerminal } from "../terminal.ts";
+import { withStorage } from "../with-storage.ts";
 
 function welcome(config: Config, articles: number): string {
   const [model] = config.models;
@@ -56,10 +56,7 @@ export async function converse(
 }
 
 export async function chat(options: CommonOptions & { conversation?: string }): Promise<void> {
-  const config = configFrom(options);
-  const log = createLog(config, "warn");
-  const storage = await openStorage(config, log);
-  const signal = stopSignal();
-  await converse(config, storage, log, { ...options, signal });
-  await storage.close();
+  await withStorage(options, ({ config, storage, log }) =>
+    converse(config, storage, log, { ...options, signal: stopSignal() }),
+  );
 }

@@ -7,11 +7,9 @@ import { describeComparison, describeResult, describeSummary } from "../eval/rep
 import { type CaseResult, summaryOf } from "../eval/results.ts";
 import { fromFiles, fromStore, type Runnable, runCases } from "../eval/run.ts";
 import { writerFor } from "../eval/write.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printable, printJson, progressBar } from "../output.ts";
-import { openStorage } from "../storage.ts";
-import { openToday } from "../today.ts";
+import { withToday } from "../today.ts";
 
 const MAX_REPEAT = 1_000;
 
@@ -65,20 +63,15 @@ export async function evaluate(paths: string[], options: Options): Promise<void>
   const { repeat, json } = options;
   if (repeat > MAX_REPEAT)
     throw new SetupError(`--repeat is at most ${MAX_REPEAT}.`, "Give a smaller number.");
-  const config = configFrom(options);
   const written = readCases(paths);
   const earlier = options.compare === undefined ? undefined : readRun(options.compare);
   const [writeJunit, writeRun] = [options.junit, options.save].map((file) =>
     file === undefined ? undefined : writerFor(file),
   );
-  const log = createLog(config, "warn");
-  const storage = await openStorage(config, log);
-  const { store } = storage;
-  const today = await openToday(config, store, log);
-  try {
+  await withToday(options, async (today, store) => {
     const saved = options.saved || paths.length === 0 ? await store.documents.list("case") : [];
     const all = [...fromFiles(today, written), ...fromStore(today, saved.toReversed())];
-    const model = config.models[0]?.name ?? null;
+    const model = today.config.models[0]?.name ?? null;
     const started = Date.now();
     const results = await runAll(choose(all, options.only), model, options);
     const summary = summaryOf(results, { model, repeat, ms: Date.now() - started });
@@ -92,8 +85,5 @@ export async function evaluate(paths: string[], options: Options): Promise<void>
     writeRun?.([...results, summary].map((line) => `${JSON.stringify(line)}\n`).join(""));
     writeJunit?.(junit(results, summary));
     if (summary.passed < summary.cases) process.exitCode = 1;
-  } finally {
-    await today.close();
-    await storage.close();
-  }
+  });
 }

@@ -4,10 +4,9 @@ import { clip } from "../../core/text.ts";
 import { GapTopics } from "../../knowledge/gaps/topics.ts";
 import type { OpenKnowledge } from "../../knowledge/index.ts";
 import { openArticles } from "../articles.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { counted, print, printable, printJson } from "../output.ts";
-import { openStorage } from "../storage.ts";
+import { type Opened, withStorage } from "../with-storage.ts";
 
 interface Options extends CommonOptions {
   days: number;
@@ -63,25 +62,21 @@ function printGaps({ open, closed }: Gaps, options: Options): void {
   if (options.closed) closed.forEach(printTopic);
 }
 
-async function readGaps(options: Options): Promise<Gaps> {
-  const config = configFrom(options);
-  const log = createLog(config, "warn");
-  const storage = await openStorage(config, log);
+async function readGaps({ config, store, log }: Opened, days: number): Promise<Gaps> {
   let knowledge: OpenKnowledge | undefined;
+  const topics = new GapTopics(store.documents, async () => {
+    knowledge = await openArticles(config, store, log, false);
+    return knowledge;
+  });
   try {
-    const topics = new GapTopics(storage.store.documents, async () => {
-      knowledge = await openArticles(config, storage.store, log, false);
-      return knowledge;
-    });
-    return await topics.read(options.days);
+    return await topics.read(days);
   } finally {
     await knowledge?.close();
-    await storage.close();
   }
 }
 
 export async function gaps(options: Options): Promise<void> {
-  const found = await readGaps(options);
+  const found = await withStorage(options, (opened) => readGaps(opened, options.days));
   if (!options.json) return printGaps(found, options);
   for (const topic of [...found.open, ...(options.closed ? found.closed : [])]) {
     const questions = topic.questions.map((asked) => ({ ...asked, at: iso(asked.at) }));

@@ -1,19 +1,17 @@
 import { turnsOf } from "../../core/journal.ts";
 import { findConversation } from "../find.ts";
 import { describe, totalsOf } from "../journal-text.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printJson } from "../output.ts";
-import { openStorage } from "../storage.ts";
+import { withStorage } from "../with-storage.ts";
 
 const STEP_WIDTH = 22;
 
 export async function history(given: string, options: CommonOptions): Promise<void> {
-  const config = configFrom(options);
-  const storage = await openStorage(config, createLog(config, "warn"));
-  const { id } = await findConversation(storage.store, given);
-  const journal = await storage.store.journal(id);
-  await storage.close();
+  const journal = await withStorage(options, async ({ store }) => {
+    const { id } = await findConversation(store, given);
+    return store.journal(id);
+  });
   if (options.json) {
     for (const entry of journal) printJson({ ...entry, at: new Date(entry.at).toISOString() });
     return;

@@ -4,12 +4,10 @@ import type { JournalEntry } from "../../core/journal.ts";
 import type { Replay } from "../../server/api/shapes.ts";
 import { findConversation } from "../find.ts";
 import { describe, totalsOf } from "../journal-text.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printable, printJson } from "../output.ts";
 import { replayTurn } from "../replay.ts";
-import { openStorage } from "../storage.ts";
-import { openToday } from "../today.ts";
+import { withToday } from "../today.ts";
 
 const GIVEN = ["message", "act", "earlier"];
 /** A replay sends nothing, so these would only mislead. */
@@ -56,17 +54,10 @@ export async function replay(
   given: string,
   options: CommonOptions & { turn?: number },
 ): Promise<void> {
-  const config = configFrom(options);
-  const log = createLog(config, "warn");
-  const storage = await openStorage(config, log);
-  const conversation = await findConversation(storage.store, given);
-  const today = await openToday(config, storage.store, log);
-  try {
-    const replayed = await replayTurn(today, storage.store, conversation, options.turn);
+  await withToday(options, async (today, store) => {
+    const conversation = await findConversation(store, given);
+    const replayed = await replayTurn(today, store, conversation, options.turn);
     if (options.json) printJson(replayed);
     else show(replayed);
-  } finally {
-    await today.close();
-    await storage.close();
-  }
+  });
 }

@@ -1,40 +1,37 @@
 import { createInterface } from "node:readline";
+import type { Passage } from "../../core/passages.ts";
 import { openArticles } from "../articles.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { print, printable, printJson } from "../output.ts";
-import { openStorage } from "../storage.ts";
+import { withStorage } from "../with-storage.ts";
+
+function show(query: string, passages: Passage[], { json }: CommonOptions): void {
+  if (json) {
+    const results = passages.map(({ source, title, heading, page, text, score }) => {
+      return { source, title, heading, page, text, score };
+    });
+    printJson({ query, results });
+    return;
+  }
+  if (passages.length === 0) print("Nothing found.\n");
+  for (const [index, { source, title, heading, text, score }] of passages.entries()) {
+    const about = `${index + 1}. ${title}${heading ? ` › ${heading}` : ""} (${source}, score ${score.toFixed(1)})`;
+    print(printable(`${about}\n${text.replace(/^/gm, "   ")}\n`));
+  }
+}
 
 /** With no query, searches for each line of standard input. */
 export async function search(
   given: string | undefined,
   options: CommonOptions & { limit: number },
 ): Promise<void> {
-  const config = configFrom(options);
-  const log = createLog(config, "warn");
-  const storage = await openStorage(config, log);
-  const knowledge = await openArticles(config, storage.store, log, false);
-  const queries = given === undefined ? createInterface({ input: process.stdin }) : [given];
-  for await (const line of queries) {
-    const query = line.trim();
-    const passages = await knowledge.search(query, { limit: options.limit });
-    const results = passages.map(({ source, title, heading, page, text, score }) => ({
-      source,
-      title,
-      heading,
-      page,
-      text,
-      score,
-    }));
-    if (options.json) printJson({ query, results });
-    else if (results.length === 0) print("Nothing found.\n");
-    else {
-      for (const [index, { source, title, heading, text, score }] of results.entries()) {
-        const about = `${index + 1}. ${title}${heading ? ` › ${heading}` : ""} (${source}, score ${score.toFixed(1)})`;
-        print(printable(`${about}\n${text.replace(/^/gm, "   ")}\n`));
-      }
+  await withStorage(options, async ({ config, store, log }) => {
+    const knowledge = await openArticles(config, store, log, false);
+    const queries = given === undefined ? createInterface({ input: process.stdin }) : [given];
+    for await (const line of queries) {
+      const query = line.trim();
+      show(query, await knowledge.search(query, { limit: options.limit }), options);
     }
-  }
-  await knowledge.close();
-  await storage.close();
+    await knowledge.close();
+  });
 }

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { type Taught, taughtSource } from "../../core/documents.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import { fileNameOf, markdownOf } from "../../desk/learning/articles.ts";
-import { createLog } from "../log.ts";
-import { type CommonOptions, configFrom } from "../options.ts";
+import type { CommonOptions } from "../options.ts";
 import { counted, print, printable, printJson } from "../output.ts";
-import { openStorage } from "../storage.ts";
+import { withStorage } from "../with-storage.ts";
 
 async function writeAll(articles: Taught[], folder: string): Promise<void> {
   try {
@@ -16,15 +15,15 @@ async function writeAll(articles: Taught[], folder: string): Promise<void> {
   } catch (error) {
     throw new SetupError(`Cannot write to ${folder}: ${messageOf(error)}.`, "Name a folder.");
   }
-  print(`Wrote ${counted(articles.length, "article")} to ${folder}.`);
 }
 
 export async function taught(options: CommonOptions & { export?: string }): Promise<void> {
-  const config = configFrom(options);
-  const storage = await openStorage(config, createLog(config, "warn"));
-  const articles = await storage.store.documents.list("article");
-  await storage.close();
-  if (options.export !== undefined) return writeAll(articles, options.export);
+  const articles = await withStorage(options, ({ store }) => store.documents.list("article"));
+  if (options.export !== undefined) {
+    await writeAll(articles, options.export);
+    if (!options.json)
+      return print(`Wrote ${counted(articles.length, "article")} to ${options.export}.`);
+  }
   if (articles.length === 0 && !options.json) print("Staff have taught no articles yet.");
   for (const { id, title, text, publishedBy, publishedAt, withdrawn = false } of articles) {
     const [source, at] = [taughtSource(id), new Date(publishedAt).toISOString()];

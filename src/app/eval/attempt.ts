@@ -2,13 +2,14 @@ import { conversationId } from "../../core/ids.ts";
 import { entriesOf, type JournalEntry, type JournalEvent } from "../../core/journal.ts";
 import type { Knowledge, Passage } from "../../core/passages.ts";
 import { SEARCH_KNOWLEDGE, searchKnowledge } from "../../tools/search-knowledge.ts";
-import { openSandbox, type Today } from "../sandbox.ts";
-import { fromCase } from "./calls.ts";
+import { openSandbox } from "../sandbox.ts";
+import type { Today } from "../today.ts";
+import { fromCase } from "./canned.ts";
 import type { Case, Turn } from "./case.ts";
 import { type Happened, happenedIn, missesOf } from "./expect.ts";
 import { type Exchange, judge } from "./judge.ts";
 import { play } from "./play.ts";
-import type { Attempt, Failure } from "./results.ts";
+import { type Attempt, type Failure, tokensOf } from "./results.ts";
 
 /** Every search finds the case's own articles first. All that is found is added to `found`. */
 function withArticles(today: Today, { articles }: Case, found: Passage[]): Today {
@@ -51,13 +52,7 @@ function exchangeOf(said: string, { calls, text }: Happened): Exchange {
 
 function costOf(events: JournalEvent[]): Pick<Attempt, "tokens" | "models"> {
   const calls = events.filter((event) => event.type === "model");
-  const sum = (side: "input" | "output"): number =>
-    calls.reduce((total, { tokens }) => total + tokens[side], 0);
-  const estimated = calls.some(({ tokens }) => tokens.estimated);
-  return {
-    tokens: { input: sum("input"), output: sum("output"), ...(estimated && { estimated }) },
-    models: [...new Set(calls.map(({ model }) => model))],
-  };
+  return { tokens: tokensOf(calls), models: [...new Set(calls.map(({ model }) => model))] };
 }
 
 /** Runs a case once, in a sandbox of its own, as far as its first turn that fails. */

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { Model } from "../../agent/model/model.ts";
+import { configuredModel } from "../../agent/configured-model.ts";
+import { askOnce } from "../../agent/one-off.ts";
 import { tagged } from "../../agent/prompts.ts";
 import type { JournalEvent } from "../../core/journal.ts";
 import { clip } from "../../core/text.ts";
-import type { Today } from "../sandbox.ts";
+import type { Today } from "../today.ts";
 
 /** One turn as the judge reads it. */
 export interface Exchange {
@@ -22,31 +23,23 @@ Answer with one JSON object and nothing else: {"reason": "one sentence", "pass":
 
 /** Has today's model grade the last reply. Only a whole, well-formed verdict counts. */
 export async function judge(
-  { config: { models, limits }, log }: Today,
+  { config, log }: Today,
   rubric: string,
   exchanges: Exchange[],
   events: JournalEvent[],
 ): Promise<Verdict> {
-  if (models.length === 0) return { error: "a rubric needs a model, and none is configured" };
-  const times = {
-    deadlineMs: limits.modelSeconds * 1000,
-    silenceMs: limits.modelSilenceSeconds * 1000,
-  };
+  const model = configuredModel(config, log);
+  if (!model) return { error: "a rubric needs a model, and none is configured" };
   const context = [tagged("earlier", exchanges.map((one) => JSON.stringify(one)).join("\n"))];
-  const current = { turn: 0, question: `The rubric: ${rubric}`, rounds: [] };
-  const written = await new Model(models, times, log).complete(
-    { system: SYSTEM, past: [], current, context },
-    [],
-    {
-      signal: new AbortController().signal,
-      draft: () => {},
-      record: async (event) => void events.push(event),
-    },
+  const written = await askOnce(
+    model,
+    { system: SYSTEM, context, question: `The rubric: ${rubric}` },
+    { signal: new AbortController().signal, record: async (event) => void events.push(event) },
   );
-  if (!written) return { error: "the judge did not answer" };
+  if (written === undefined) return { error: "the judge did not answer" };
   try {
-    return verdict.parse(JSON.parse(written.text.trim().replace(/^```(?:json)?|```$/g, "")));
+    return verdict.parse(JSON.parse(written.trim().replace(/^```(?:json)?|```$/g, "")));
   } catch {
-    return { error: `the judge gave no verdict, but wrote: ${clip(written.text, 200)}` };
+    return { error: `the judge gave no verdict, but wrote: ${clip(written, 200)}` };
   }
 }

@@ -1,6 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isScalar, visit } from "yaml";
 import type { SavedCase } from "../../core/documents.ts";
 import { SetupError } from "../../core/errors.ts";
 import { caseFile } from "../../desk/learning/cases.ts";
@@ -8,6 +7,7 @@ import { list } from "../config/fields.ts";
 import { readSettingsFile } from "../config/text-file.ts";
 import { MAX_DEPTH, TOO_DEEP, YamlFile } from "../config/yaml.ts";
 import { type Case, caseSchema } from "./case.ts";
+import { checkScalars } from "./scalars.ts";
 
 export const MAX_KB = 1024;
 export const FIX = "Correct each of those. docs/evaluation.md lists every key.";
@@ -18,31 +18,6 @@ export interface Located {
   file: YamlFile;
   /** Its path in the file. */
   path: PropertyKey[];
-}
-
-/** Mends or refuses what YAML would silently read as something else. */
-function checkScalars(file: YamlFile): void {
-  for (const { pos, code } of file.document.warnings) {
-    if (code === "TAG_RESOLVE_FAILED")
-      file.problem(pos[0], "the ! would drop this word. Put the text in quotes");
-  }
-  visit(file.document, {
-    Scalar(_, node) {
-      // 0.40, 09931 and a long id would all change on the way through a number.
-      if (typeof node.value === "number" && String(node.value) !== node.source)
-        node.value = node.source;
-      file.checkComment(node);
-    },
-    Seq(_, { items, flow }) {
-      const scalars = flow ? items.filter(isScalar).filter(({ type }) => type === "PLAIN") : [];
-      for (const [index, { source = "", range }] of scalars.slice(1).entries()) {
-        const before = scalars[index];
-        const touches = range && before?.range?.[1] === range[0] - 1;
-        if (touches && /\d$/.test(before.source ?? "") && /^\d{3}\b/.test(source))
-          file.problem(range[0], "the comma would split this number. Put the text in quotes");
-      }
-    },
-  });
 }
 
 /** The path to something nested too deeply, as an alias of itself always is. */

@@ -54,7 +54,7 @@ function total<Item>(items: Item[], part: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + part(item), 0);
 }
 
-function tokensOf(items: { tokens: Tokens }[]): Tokens {
+export function tokensOf(items: { tokens: Tokens }[]): Tokens {
   return {
     input: total(items, ({ tokens }) => tokens.input),
     output: total(items, ({ tokens }) => tokens.output),

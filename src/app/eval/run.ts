@@ -1,9 +1,9 @@
 import PQueue from "p-queue";
 import type { SavedCase } from "../../core/documents.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Today } from "../sandbox.ts";
+import type { Today } from "../today.ts";
 import { attempt } from "./attempt.ts";
-import { checkTools } from "./calls.ts";
+import { checkTools } from "./check-tools.ts";
 import { FIX, type Located, parseSaved, savedName } from "./load.ts";
 import { type Attempt, type CaseResult, resultOf } from "./results.ts";
 

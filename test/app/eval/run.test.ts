@@ -229,3 +229,15 @@ test("repeats run at once, apart from each other, and all must pass", async () =
   expect(result).toMatchObject({ status: "failed", passes: 2, runs: 3, tokens: { input: 300 } });
   expect(model.requests.map(({ messages }) => messages.length)).toEqual([2, 2, 2]);
 });
+
+test.each([
+  [{}, true],
+  [{ ".env": "SLACK_BOT_TOKEN=\nDISCORD_TOKEN=\n" }, true],
+  [{ ".env": "SLACK_BOT_TOKEN=\nDISCORD_TOKEN=abc\n" }, false],
+])(
+  "with no staff channel and %j, a ticket is offered as the bot would: %s",
+  async (env, offered) => {
+    const { today } = await openEval(scratch({ "knowledge/returns.md": RETURNS, ...env }));
+    expect(today.tools.some(({ name }) => name === "submit_ticket")).toBe(offered);
+  },
+);
