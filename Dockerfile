@@ -2,6 +2,7 @@
 FROM node:24-bookworm AS build
 WORKDIR /opt/deskhand
 COPY package.json package-lock.json ./
+# Without scripts, so that `prepare` does not try to build before the source is here.
 RUN npm ci --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3
 COPY tsconfig.json ./
 COPY scripts scripts
@@ -15,6 +16,9 @@ COPY --from=build /opt/deskhand/package.json ./
 COPY --from=build /opt/deskhand/node_modules node_modules
 COPY --from=build /opt/deskhand/dist dist
 COPY example example
+COPY docs docs
+COPY .env.example ./
+COPY adapters/slack/manifest.yaml adapters/slack/
 # /data holds SQLite's files when there is no REDIS_URL.
 RUN ln -s /opt/deskhand/dist/src/app/cli.js /usr/local/bin/deskhand \
   && install -d -o node -g node /data /var/cache/deskhand

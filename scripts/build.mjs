@@ -1,4 +1,4 @@
-// Compiles the source into a clean dist/, and bundles the console's pages into dist/console/.
+// Compiles the source into a clean dist/, with the console's pages and the config's JSON Schema.
 import { spawnSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -47,11 +47,17 @@ async function bundleConsole() {
   );
 }
 
+async function writeSchema() {
+  const { SCHEMA_FILE, schemaText } = await import("../dist/src/app/config/editor-schema.js");
+  writeFileSync(`dist/${SCHEMA_FILE}`, schemaText());
+}
+
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 try {
   compile();
   await bundleConsole();
+  await writeSchema();
 } catch (error) {
   // Half a build would pass for a fresh one.
   rmSync("dist", { recursive: true, force: true });

@@ -1,4 +1,26 @@
+/// <reference types="node" preserve="true" />
+// Each export is a promise: what it takes to run a desk, define a tool and write an adapter.
+// docs/library.md describes them.
+import type { DeskOptions, RunningDesk } from "./app/library.ts";
+
+export { SendError, SetupError } from "./core/errors.ts";
+export type { Message, Place, Press } from "./core/events.ts";
+export { conversationId, makeId } from "./core/ids.ts";
+export type { Button, Extras, Intent, Link, Listener, Platform } from "./core/platform.ts";
+export { opensForm } from "./core/platform.ts";
 export type { ToolDefinition } from "./tools/define.ts";
 export { defineTool } from "./tools/define.ts";
 export type { Approval, Tool, ToolContext } from "./tools/tool.ts";
 export { OutcomeUnknown } from "./tools/tool.ts";
+
+export type { DeskOptions, RunningDesk };
+
+/**
+ * Runs what `deskhand start` runs, with your own tools and platforms added, and resolves once it is
+ * listening. Rejects with a `SetupError` if something must be mended first.
+ */
+export async function startDesk(options: DeskOptions = {}): Promise<RunningDesk> {
+  // Loaded only now, so that a program which just defines a tool starts quickly.
+  const { runDesk } = await import("./app/library.ts");
+  return runDesk(options);
+}

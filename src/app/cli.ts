@@ -20,6 +20,19 @@ const program = new Command("deskhand")
   .configureHelp({ showGlobalOptions: true });
 
 program
+  .command("init")
+  .description("write a config, .env, starter articles and a Slack manifest; overwrites nothing")
+  .option("--name <text>", "what the bot is called (default: Support)")
+  .option("--knowledge <source>", "your articles' folder or help site, in place of the starters")
+  .option("--base-url <url>", "an OpenAI-compatible server, if not OpenAI's")
+  .option("--model <name>", "the model's name")
+  .option("-y, --yes", "ask nothing, and take the defaults")
+  .action(async (_, command) => {
+    const { init } = await import("./commands/init.ts");
+    await init(command.optsWithGlobals());
+  });
+
+program
   .command("start")
   .description("run the bot; with no Slack or Discord token, in this terminal")
   .addOption(

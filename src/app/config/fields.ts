@@ -1,5 +1,19 @@
 import { z } from "zod";
 
+/** For editors: the ways to write a field that is read by code, which JSON Schema cannot follow. */
+export const writtenForms = z.registry<{ forms: unknown[] }>();
+
+export function writtenAs<Field extends z.ZodType>(field: Field, ...forms: z.ZodType[]): Field {
+  writtenForms.add(field, { forms });
+  return field;
+}
+
+/** Text that matches in either case. JSON Schema has no flags, so use no escapes with letters. */
+export function anyCase(pattern: string): z.ZodString {
+  const both = pattern.replace(/[a-z]/gi, (one) => `[${one.toUpperCase()}${one.toLowerCase()}]`);
+  return z.string().regex(new RegExp(both));
+}
+
 /** A mapping that refuses keys it does not know, and names the ones that it does. */
 export function section<Shape extends z.ZodRawShape>(
   shape: Shape,
@@ -15,32 +29,47 @@ export function section<Shape extends z.ZodRawShape>(
 
 /** A single value stands for a list of one. */
 export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+  const read = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+  return writtenAs(z.preprocess(read, z.array(item)), z.array(item), item);
 }
-
-type Numeric = z.ZodDefault<z.ZodType<number>>;
 
 /** Numbers arrive as text when they come from the environment or in quotes. */
-export function amount(max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
-  const error = `expected a number above 0${max < Number.MAX_SAFE_INTEGER ? `, at most ${max}` : ""}`;
-  const number = z.number({ error }).positive({ error }).max(max, { error });
+function numeric(max: number | undefined, integer: boolean): z.ZodType<number> {
+  const error = `expected a number above 0${max ? `, at most ${max}` : ""}`;
+  const above = z.number({ error }).positive({ error });
+  const within = above.max(max ?? Number.MAX_SAFE_INTEGER, { error });
+  const number = integer ? within.int("expected a whole number") : within;
   const read = (value: unknown): unknown => (typeof value === "string" ? Number(value) : value);
-  return z.preprocess(read, number);
+  const quoted = z.string().regex(integer ? /^\s*\d+\s*$/ : /^\s*\d*\.?\d+\s*$/);
+  return writtenAs(z.preprocess(read, number), number, quoted);
 }
 
-export function positive(fallback: number, max?: number): Numeric {
-  return amount(max).default(fallback);
+export function amount(max?: number): z.ZodType<number> {
+  return numeric(max, false);
 }
 
-export function whole(fallback: number, max?: number): Numeric {
-  return positive(fallback, max).refine(Number.isInteger, "expected a whole number");
+export function whole(max?: number): z.ZodType<number> {
+  return numeric(max, true);
 }
 
 export const text = z.string({ error: "expected text; put it in quotes" }).trim();
 export const filled = text.min(1, "expected some text");
-export const httpUrl = z.url({
-  protocol: /^https?$/,
-  error: "expected an address that starts with http:// or https://",
-});
 
-export const flag = z.union([z.boolean(), z.stringbool()], { error: "expected true or false" });
+// JSON Schema's own `uri` would refuse a {{placeholder}} or a Chinese path.
+export const httpUrl = writtenAs(
+  z.url({
+    protocol: /^https?$/,
+    error: "expected an address that starts with http:// or https://",
+  }),
+  anyCase("^ *https?://[^ ]"),
+);
+
+const [truthy, falsy] = [
+  ["true", "yes", "on", "1"],
+  ["false", "no", "off", "0"],
+];
+export const flag = writtenAs(
+  z.union([z.boolean(), z.stringbool({ truthy, falsy })], { error: "expected true or false" }),
+  z.boolean(),
+  anyCase(`^(${[...truthy, ...falsy].join("|")})$`),
+);

@@ -35,10 +35,15 @@ function fillIn(file: YamlFile, env: Env): void {
 }
 
 /** Parses and checks the text of a config file. Every problem is reported with its line. */
-export function parseConfig(text: string, name: string, env: Env): FileConfig {
+export function parseConfig(
+  text: string,
+  name: string,
+  env: Env,
+  adapters: string[] = [],
+): FileConfig {
   const file = new YamlFile(text.replace(REFERENCE, "$$\uE000$1\uE001"), name);
   fillIn(file, env);
   file.stopIfAny("Correct each of those. docs/configuration.md explains variables.");
   const fix = "Correct or remove each of those. docs/configuration.md lists every key.";
-  return file.parse(fileSchema, file.value() ?? {}, fix);
+  return file.parse(fileSchema(adapters), file.value() ?? {}, fix);
 }

@@ -7,6 +7,7 @@ import { SetupError } from "../../core/errors.ts";
 import { defaultWords, type Language, type Words } from "../../core/words.ts";
 import type { Source } from "../../knowledge/index.ts";
 import type { EmbeddingsSettings } from "../../knowledge/searcher.ts";
+import type { Tool } from "../../tools/tool.ts";
 import { packageFile } from "../package.ts";
 import { embeddingsFrom, modelsFrom } from "./environment.ts";
 import { type Env, parseConfig } from "./file.ts";
@@ -27,6 +28,8 @@ export interface Config
   words: Record<Language, Words>;
   /** Undefined keeps conversations for ever. */
   retentionDays: number | undefined;
+  /** Those that code adds to the file's `tools`. */
+  givenTools: Tool[];
   /** The config file's. */
   folder: string;
   dataFolder: string;
@@ -44,8 +47,16 @@ function findFile(folder: string, given: string | undefined): string {
   throw new SetupError(`There is no config file at ${file}.`, "Check the path after --config.");
 }
 
-/** Reads `.env` into `env`, without overriding what is set, and then the config file. */
-export function loadConfig(folder: string, given: string | undefined, env: Env): Config {
+/**
+ * Reads `.env` into `env`, without overriding what is set, and then the config file. `adapters`
+ * names the platforms that code adds to Slack and Discord.
+ */
+export function loadConfig(
+  folder: string,
+  given: string | undefined,
+  env: Env,
+  adapters: string[] = [],
+): Config {
   for (const name of Object.keys(env)) if (env[name] === "") delete env[name];
   populate(env as Record<string, string>, parse(readSettingsFile(resolve(folder, ".env")) ?? ""));
 
@@ -60,7 +71,7 @@ export function loadConfig(folder: string, given: string | undefined, env: Env):
   const settings =
     text === undefined && !own
       ? { ...parseConfig(readSettingsFile(example) ?? "", example, env), knowledge: undefined }
-      : parseConfig(text ?? "", file, env);
+      : parseConfig(text ?? "", file, env, adapters);
   const { model: _model, fallbackModel: _fallback, retention, ...rest } = settings;
   const knowledge =
     settings.knowledge?.map(
@@ -75,6 +86,7 @@ export function loadConfig(folder: string, given: string | undefined, env: Env):
     models,
     embeddings: embeddingsFrom(settings, models),
     retentionDays: retention === "forever" ? undefined : retention,
+    givenTools: [],
     folder: dirname(file),
     words: {
       en: { ...defaultWords.en, ...settings.words.en },

@@ -1,11 +1,16 @@
 import { z } from "zod";
-import { filled, httpUrl, list, positive, section, text } from "./fields.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import { amount, anyCase, filled, httpUrl, list, section, text, writtenAs } from "./fields.ts";
 
-/** A channel, person, user group or role, with its platform. */
-export const platformId = text.regex(
-  /^(?:slack:[A-Z][A-Z0-9_]+|discord:\d+)$/,
-  "expected the platform and an id, as in slack:C0123ABCD or discord:123456789012345678",
-);
+/** A channel, person, user group or role, with its platform. `adapters` names further platforms. */
+export function platformId(adapters: string[]): z.ZodString {
+  const own = adapters.map((name) => `${escapeRegExp(name)}:[^\\s:]+`);
+  const forms = ["slack:[A-Z][A-Z0-9_]+", "discord:\\d+", ...own];
+  return text.regex(
+    new RegExp(`^(?:${forms.join("|")})$`),
+    "expected the platform and an id, as in slack:C0123ABCD or discord:123456789012345678",
+  );
+}
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -18,37 +23,59 @@ function isTimeZone(timeZone: string): boolean {
 const time = text
   .regex(/^(?:[01]?\d|2[0-3]):[0-5]\d$|^24:00$/, "expected a time of day, as in 09:00")
   .transform((given) => given.padStart(5, "0"));
-const day = text
-  .toLowerCase()
-  .transform((name) => name.slice(0, 3))
-  .pipe(z.enum(["mon", "tue", "wed", "thu", "fri", "sat", "sun"]));
 
-export const staffSchema = section({
-  channel: platformId.optional(),
-  members: list(platformId).default([]),
-  alert: list(platformId)
-    .refine((ids) => ids.length <= 10, "expected at most 10")
-    .default([]),
-  hours: section({
-    timezone: filled.refine(isTimeZone, "expected a time zone, as in Europe/Berlin"),
-    days: list(day)
-      .refine((days) => days.length > 0, "expected some days")
-      .default(["mon", "tue", "wed", "thu", "fri"]),
-    from: time.default("09:00"),
-    to: time.default("17:00"),
-  }).optional(),
-  approvalMinutes: positive(24 * 60, 6 * 24 * 60),
-  remindMinutes: positive(15, 24 * 60),
-  unansweredMinutes: positive(5, 24 * 60),
-  digest: day.optional(),
-})
-  .refine(({ digest, channel }) => !digest || channel, {
-    path: ["digest"],
-    error: "needs staff.channel, where it is posted",
+const shortDay = z.enum(["mon", "tue", "wed", "thu", "fri", "sat", "sun"]);
+const day = writtenAs(
+  text
+    .toLowerCase()
+    .transform((name) => name.slice(0, 3))
+    .pipe(shortDay),
+  shortDay,
+  anyCase(`^(${shortDay.options.join("|")})`),
+);
+
+const hours = section({
+  timezone: filled
+    .refine(isTimeZone, "expected a time zone, as in Europe/Berlin")
+    .describe("As in Europe/Berlin."),
+  days: list(day)
+    .refine((days) => days.length > 0, "expected some days")
+    .default(["mon", "tue", "wed", "thu", "fri"])
+    .describe("The working days."),
+  from: time.default("09:00").describe("The opening time."),
+  to: time.default("17:00").describe("The closing time."),
+});
+
+export function staffSchema(id: z.ZodString) {
+  return section({
+    channel: id.optional().describe("Where cards go, as in slack:C0456. Invite the bot to it."),
+    members: list(id)
+      .default([])
+      .describe("Who may approve and claim: people, user groups and roles, as in slack:U0789."),
+    alert: list(id)
+      .refine((ids) => ids.length <= 10, "expected at most 10")
+      .default([])
+      .describe("Who is pinged by cards that need somebody. At most 10."),
+    hours: hours.optional().describe("Outside these, customers are told when the team is back."),
+    approvalMinutes: amount(6 * 24 * 60)
+      .default(24 * 60)
+      .describe("How long an approval stays open."),
+    remindMinutes: amount(24 * 60)
+      .default(15)
+      .describe("When a handoff that is still waiting is raised again."),
+    unansweredMinutes: amount(24 * 60)
+      .default(5)
+      .describe("Staff are alerted when a customer's message has had no answer for this long."),
+    digest: day.optional().describe("The weekday on which the top gaps are posted."),
   })
-  .prefault({});
+    .refine(({ digest, channel }) => !digest || channel, {
+      path: ["digest"],
+      error: "needs staff.channel, where it is posted",
+    })
+    .prefault({});
+}
 
 export const ticketsSchema = section({
-  webhook: httpUrl.optional(),
-  headers: z.record(z.string(), text).optional(),
+  webhook: httpUrl.optional().describe("Each ticket is posted here as JSON."),
+  headers: z.record(z.string(), text).optional().describe("Sent to the webhook."),
 }).prefault({});

@@ -1,0 +1,33 @@
+// Builds, unless the build is up to date. npm runs this after an install in the checkout, before
+// packing, and twice for an install from a git URL.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const within = (folder) => [
+  folder,
+  ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+];
+
+function outOfDate() {
+  const built = changedAt("dist/src/app/cli.js");
+  const inputs = ["tsconfig.json", "package-lock.json", "scripts/build.mjs"];
+  return [...inputs, ...within("src"), ...within("adapters")].some(
+    (path) => changedAt(path) > built,
+  );
+}
+
+if (!existsSync("node_modules/typescript")) {
+  // As after `npm ci --omit=dev`, which must not fail. A package without a build must.
+  console.error("Deskhand was not built, because its dev dependencies are not installed.");
+  if (process.env.npm_config_global === "true") {
+    console.error("npm cannot build a git URL for a global install. Use `npm pack` first.");
+    process.exit(1);
+  }
+} else if (outOfDate()) {
+  console.error("Building…");
+  await import("./build.mjs");
+}

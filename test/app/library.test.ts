@@ -1,0 +1,128 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { conversationId, defineTool, makeId, SetupError, startDesk } from "../../src/index.ts";
+import { startModel } from "../stand-ins/model/index.ts";
+import { closing, scratch } from "../support/scratch.ts";
+import { until } from "../support/wait.ts";
+
+/** An adapter with only what `Platform` requires, and a staff channel. */
+function kiosk(name = "kiosk") {
+  const posts = new Map();
+  const place = (channel) => ({ platform: name, channel });
+  const adapter = {
+    name,
+    pace: { first: 0, step: 0, draft: 0 },
+    async connect() {},
+    async listen(listener) {
+      adapter.listener = listener;
+      return { connected: () => true, close: async () => delete adapter.listener };
+    },
+    render: (markdown) => [markdown],
+    async post({ channel }, text, { key }, extras) {
+      posts.set(key, { channel, text, buttons: extras?.buttons });
+      return key;
+    },
+    edit: async ({ channel }, ref, text, buttons) => posts.set(ref, { channel, text, buttons }),
+    remove: async (_, ref) => posts.delete(ref),
+    find: async (_, { key }) => (posts.has(key) ? key : undefined),
+    rates: () => [],
+    channel: async (id) => place(id),
+
+    say: (text) =>
+      adapter.listener.accept({
+        id: makeId(name, randomUUID()),
+        conversation: conversationId(name, { channel: "lobby" }),
+        place: place("lobby"),
+        author: { id: `${name}:visitor` },
+        ...{ text, attachments: [], at: Date.now(), addressing: "direct", private: true },
+      }),
+    shown: (channel, text) =>
+      until(() =>
+        [...posts.values()].find((one) => one.channel === channel && one.text.includes(text)),
+      ),
+  };
+  return adapter;
+}
+
+const QUIET = "log: { level: error }\nknowledge: []\n";
+
+async function start({ yaml = "", env, ...options }) {
+  const folder = options.folder ?? scratch({ "deskhand.yaml": QUIET + yaml });
+  const desk = await startDesk({ folder, env: { PORT: "0", ...env }, ...options });
+  onTestFinished(() => desk.stop());
+  return desk;
+}
+
+const tool = (name, run = () => "") => defineTool({ name, description: "Opens a locker.", run });
+
+test("an adapter's customer gets a tool from code, approved by staff on that adapter", async () => {
+  const model = await closing(
+    startModel(({ results }) => results[0] ?? { calls: [["open_locker", {}]] }),
+  );
+  const platform = kiosk();
+  const opened = [];
+  const desk = await start({
+    yaml: "staff: { channel: kiosk:office, members: [kiosk:ann] }",
+    env: model.env,
+    platforms: [platform],
+    tools: [tool("open_locker", (_, { user }) => opened.push(user.id) && "Locker 7.")],
+  });
+  expect((await fetch(`${desk.url}/readyz`)).status).toBe(200);
+
+  await platform.say("Open my locker");
+  const card = await platform.shown("office", "locker");
+  expect(opened).toEqual([]);
+  await platform.listener.press({
+    id: makeId("kiosk", randomUUID()),
+    value: card.buttons.find(({ label }) => label === "Approve").value,
+    author: { id: "kiosk:ann" },
+    place: { platform: "kiosk", channel: "office" },
+  });
+  await platform.shown("lobby", "Locker 7.");
+  expect(opened).toEqual(["kiosk:visitor"]);
+
+  await desk.stop();
+  await desk.stopped;
+  expect(platform.listener).toBeUndefined();
+});
+
+test("a link that is down for good stops the desk, and frees its store", async () => {
+  const folder = scratch({ "deskhand.yaml": QUIET });
+  const platform = kiosk();
+  const desk = await start({ folder, platforms: [platform] });
+  platform.listener.failed(new SetupError("The token was revoked.", "Make another."));
+  await expect(desk.stopped).rejects.toThrow("revoked");
+  await expect(fetch(desk.url)).rejects.toThrow();
+  expect((await start({ folder })).url).toMatch(/^http:/);
+});
+
+test.each([
+  [{ platforms: [kiosk("My-Chat")] }, /cannot name a platform/],
+  [{ platforms: [kiosk("web")] }, /cannot name a platform/],
+  [{ platforms: [kiosk(), kiosk()] }, /cannot name a platform/],
+  [{ tools: [tool("calculate")] }, /calculate/],
+  [{ tools: [tool("twin"), tool("twin")] }, /second tool is named twin/],
+])("mistake %# stops the start, which can then be tried again", async (options, cause) => {
+  const folder = scratch({ "deskhand.yaml": QUIET });
+  const failure = await start({ folder, ...options }).catch((error) => error);
+  expect(failure).toBeInstanceOf(SetupError);
+  expect(failure.message).toMatch(cause);
+  expect((await start({ folder })).url).toMatch(/^http:/);
+});
+
+test("importing it loads no package but zod, so defining a tool stays quick", () => {
+  const root = fileURLToPath(new URL("../..", import.meta.url));
+  const cwd = scratch({ "package.json": '{"type":"module"}', "node_modules/.keep": "" });
+  cpSync(join(root, "dist/src"), join(cwd, "src"), { recursive: true });
+  symlinkSync(join(root, "node_modules/zod"), join(cwd, "node_modules/zod"), "junction");
+  const script = `import { defineTool } from "./src/index.js";
+    import { z } from "zod";
+    const tool = defineTool({ name: "a", description: "b", parameters: z.object({}), run() {} });
+    process.stdout.write(tool.approval);`;
+  const args = ["--input-type=module", "-e", script];
+  expect(String(execFileSync(process.execPath, args, { cwd }))).toBe("staff");
+});
