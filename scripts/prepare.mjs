@@ -21,10 +21,11 @@ function outOfDate() {
 }
 
 if (!existsSync("node_modules/typescript")) {
-  // As after `npm ci --omit=dev`, which must not fail. A package without a build must.
+  // As after `npm ci --omit=dev`, which must not fail.
   console.error("Deskhand was not built, because its dev dependencies are not installed.");
   if (process.env.npm_config_global === "true") {
-    console.error("npm cannot build a git URL for a global install. Use `npm pack` first.");
+    // npm would report success, and leave a command that leads nowhere.
+    console.error("A global install leaves them out. Install the tarball from `npm pack` instead.");
     process.exit(1);
   }
 } else if (outOfDate()) {
