@@ -32,7 +32,8 @@ let ofProcess: Registry | undefined;
 function processMetrics(): Registry {
   if (!ofProcess) {
     ofProcess = new Registry();
-    collectDefaultMetrics({ register: ofProcess });
+    // Sampling at the default 10 ms costs about half a percent of a core, even when idle.
+    collectDefaultMetrics({ register: ofProcess, eventLoopMonitoringPrecision: 100 });
     for (const name of MISNAMED) ofProcess.removeSingleMetric(name);
   }
   return ofProcess;

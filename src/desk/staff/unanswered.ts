@@ -21,6 +21,8 @@ const KEPT_MS = 30 * 86_400_000;
 const LISTED = 5;
 /** These wait for staff and not for the bot, and have reminders of their own. */
 const WITH_STAFF: State[] = ["approval", "staff"];
+/** Conversations that are read at once, so that no call times out behind a long backlog's. */
+const AT_ONCE = 500;
 const DUTY = "unanswered";
 
 export interface Watch {
@@ -78,8 +80,13 @@ function markdownOf({ platforms, minutes, words }: Watch, overdue: Unanswered[])
 
 async function overdueAmong(watch: Watch, waiting: Unanswered[]): Promise<Unanswered[]> {
   const late = waiting.filter(({ since }) => Date.now() - since >= watch.minutes * MINUTE_MS);
-  const read = await Promise.all(late.map((one) => watch.store.conversation(one.conversation)));
-  return late.filter((_, index) => read[index] && !WITH_STAFF.includes(read[index].state));
+  const states: (State | undefined)[] = [];
+  for (let start = 0; start < late.length; start += AT_ONCE) {
+    const ids = late.slice(start, start + AT_ONCE).map(({ conversation }) => conversation);
+    const read = await Promise.all(ids.map((id) => watch.store.conversation(id)));
+    states.push(...read.map((conversation) => conversation?.state));
+  }
+  return late.filter((_, index) => states[index] && !WITH_STAFF.includes(states[index]));
 }
 
 async function alertIfDue(watch: Watch, overdue: Unanswered[], stop: AbortSignal): Promise<void> {

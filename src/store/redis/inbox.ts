@@ -15,7 +15,7 @@ export function waitingKey(platform: string): string {
 const SWEEP_AGAIN_MS = 900;
 const SWEEP_SIZE = 2_000;
 /** Inboxes that are read at once, so that turns' own calls can go between. */
-const READ_SIZE = 500;
+const READ_SIZE = 2_000;
 
 /**
  * KEYS: seen ids, inbox, record.
