@@ -9,7 +9,8 @@ import { messageOf, SetupError } from "../../src/core/errors.ts";
 import type { Api } from "./api.ts";
 import { patiently, Refusal, unlessRefused } from "./failures.ts";
 
-const PORTAL = "https://discord.com/developers/applications";
+export const PORTAL = "https://discord.com/developers/applications";
+export const SWITCH_INTENT_ON = `Open your application at ${PORTAL}, choose Bot, switch on Message Content Intent under Privileged Gateway Intents, save, and start again.`;
 
 const PERMISSIONS = PermissionsBitField.resolve([
   "ViewChannel",
@@ -78,7 +79,7 @@ export function closedForGood(code: number): SetupError {
     case GatewayCloseCodes.DisallowedIntents:
       return new SetupError(
         `Discord closed the connection (${code}) because the Message Content intent is off.`,
-        `Open your application at ${PORTAL}, choose Bot, switch on Message Content Intent under Privileged Gateway Intents, save, and start again.`,
+        SWITCH_INTENT_ON,
       );
     case GatewayCloseCodes.InvalidShard:
     case GatewayCloseCodes.ShardingRequired:

@@ -39,7 +39,10 @@ const TOKEN_ERRORS = new Set([
   "missing_scope",
 ]);
 
-const FIXES = {
+export const ADD_SCOPE =
+  "Add it under OAuth & Permissions at https://api.slack.com/apps, then reinstall the app.";
+
+export const FIXES = {
   SLACK_BOT_TOKEN:
     "Set SLACK_BOT_TOKEN to the Bot User OAuth Token (xoxb-…) from OAuth & Permissions at https://api.slack.com/apps.",
   SLACK_APP_TOKEN:
@@ -57,16 +60,12 @@ export function explain(failure: SlackFailure, variable: keyof typeof FIXES): Se
   }
   return new SetupError(
     `Could not reach Slack's API (${failure.code}).`,
-    "Check the network, https://slack-status.com and SLACK_API_URL if it is set, then start again.",
+    "Check the network, https://slack-status.com and SLACK_API_URL if it is set, then try again.",
   );
 }
 
-export async function identify(
-  client: WebClient,
-  settings: SlackSettings,
-  log: Log,
-): Promise<Identity> {
-  checkTokenKinds(settings);
+/** Checks the bot token. `scopes` is undefined if a proxy dropped the header that lists them. */
+export async function signIn(client: WebClient): Promise<Identity & { scopes?: string[] }> {
   const auth = await client.auth.test().catch((error: unknown) => {
     throw explain(toFailure(error), "SLACK_BOT_TOKEN");
   });
@@ -76,14 +75,28 @@ export async function identify(
       FIXES.SLACK_BOT_TOKEN,
     );
   }
-  // A proxy may drop the header that lists the scopes.
-  const granted = auth.response_metadata?.scopes;
-  if (granted) checkScopes(granted, settings, log);
   const site = (auth.url ?? "https://slack.com").replace(/\/$/, "");
-  return { user: auth.user_id, bot: auth.bot_id, team: auth.team_id, site };
+  const scopes = auth.response_metadata?.scopes;
+  return { user: auth.user_id, bot: auth.bot_id, team: auth.team_id, site, scopes };
 }
 
-function checkTokenKinds({ botToken, appToken }: SlackSettings): void {
+export async function identify(
+  client: WebClient,
+  settings: SlackSettings,
+  log: Log,
+): Promise<Identity> {
+  checkTokenKinds(settings);
+  const { scopes, ...identity } = await signIn(client);
+  if (!scopes) return identity;
+  const [fault] = scopeFaults(scopes, settings);
+  if (fault) throw fault;
+  for (const [scope, without] of Object.entries(SCOPES)) {
+    if (!scopes.includes(scope)) log.warn({ scope, without }, "the Slack app lacks a scope");
+  }
+  return identity;
+}
+
+export function checkTokenKinds({ botToken = "", appToken }: Partial<SlackSettings>): void {
   for (const [variable, token = ""] of [
     ["SLACK_BOT_TOKEN", botToken],
     ["SLACK_APP_TOKEN", appToken],
@@ -109,20 +122,21 @@ function checkTokenKinds({ botToken, appToken }: SlackSettings): void {
   }
 }
 
-function checkScopes(granted: string[], settings: SlackSettings, log: Log): void {
-  const needOneOf = (scopes: string[], purpose: string): void => {
-    if (scopes.some((scope) => granted.includes(scope))) return;
-    throw new SetupError(
-      `The Slack app needs the scope ${scopes.join(" or ")} to ${purpose}.`,
-      "Add it under OAuth & Permissions at https://api.slack.com/apps, then reinstall the app.",
-    );
-  };
+/** The missing scopes that the bot cannot work without. */
+export function scopeFaults(granted: string[], { channels }: SlackSettings): SetupError[] {
   const channelScopes = ["channels:history", "groups:history"];
-  needOneOf(["chat:write"], "reply");
-  needOneOf(["app_mentions:read", "im:history", ...channelScopes], "receive messages");
-  if (settings.channels.length > 0) needOneOf(channelScopes, "read the channels in slack.channels");
-
-  for (const [scope, without] of Object.entries(SCOPES)) {
-    if (!granted.includes(scope)) log.warn({ scope, without }, "the Slack app lacks a scope");
-  }
+  const oneOf = {
+    reply: ["chat:write"],
+    "receive messages": ["app_mentions:read", "im:history", ...channelScopes],
+    ...(channels.length > 0 && { "read the channels in slack.channels": channelScopes }),
+  };
+  return Object.entries(oneOf)
+    .filter(([, scopes]) => !scopes.some((scope) => granted.includes(scope)))
+    .map(
+      ([purpose, scopes]) =>
+        new SetupError(
+          `The Slack app needs the scope ${scopes.join(" or ")} to ${purpose}.`,
+          ADD_SCOPE,
+        ),
+    );
 }

@@ -1,32 +1,38 @@
+import type { DiscordSettings } from "../../adapters/discord/settings.ts";
+import type { SlackSettings } from "../../adapters/slack/settings.ts";
 import type { Log } from "../core/log.ts";
 import type { Outlet } from "../desk/settings.ts";
 import { slackTokensFrom, urlVariable, variable } from "./config/environment.ts";
 import type { Config } from "./config/load.ts";
 
+/** Undefined with no token. */
+export function slackSettings({ env, slack, scope }: Config): SlackSettings | undefined {
+  const tokens = slackTokensFrom(env);
+  return tokens && { ...tokens, channels: slack.channels, scope: slack.scope ?? scope };
+}
+
+/** Undefined with no token. */
+export function discordSettings({ env, discord, scope }: Config): DiscordSettings | undefined {
+  const token = variable(env, "DISCORD_TOKEN");
+  if (!token) return undefined;
+  const apiUrl = urlVariable(env, "DISCORD_API_URL");
+  return { token, apiUrl, channels: discord.channels, scope: discord.scope ?? scope };
+}
+
 /** The platforms that have tokens. Each SDK is loaded only if it is used. */
 export async function configuredOutlets(config: Config, log: Log): Promise<Outlet[]> {
-  const { env, slack, discord } = config;
   const outlets: Outlet[] = [];
-
-  const slackTokens = slackTokensFrom(env);
-  if (slackTokens) {
+  const slack = slackSettings(config);
+  if (slack) {
     const { createSlack } = await import("../../adapters/slack/index.ts");
-    const settings = {
-      ...slackTokens,
-      channels: slack.channels,
-      scope: slack.scope ?? config.scope,
-    };
-    const progress = slack.progress ?? config.progress;
-    outlets.push({ platform: createSlack(settings, log), progress });
+    const progress = config.slack.progress ?? config.progress;
+    outlets.push({ platform: createSlack(slack, log), progress });
   }
-
-  const token = variable(env, "DISCORD_TOKEN");
-  if (token) {
+  const discord = discordSettings(config);
+  if (discord) {
     const { createDiscord } = await import("../../adapters/discord/index.ts");
-    const apiUrl = urlVariable(env, "DISCORD_API_URL");
-    const scope = discord.scope ?? config.scope;
-    const platform = createDiscord({ token, apiUrl, channels: discord.channels, scope }, log);
-    outlets.push({ platform, progress: discord.progress ?? config.progress });
+    const progress = config.discord.progress ?? config.progress;
+    outlets.push({ platform: createDiscord(discord, log), progress });
   }
   return outlets;
 }

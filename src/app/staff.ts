@@ -13,16 +13,25 @@ function timesOf({ staff }: Config): Pick<Staff, "hours" | "approvalMs" | "remin
   };
 }
 
+export function officeWithoutToken(platform: string): SetupError {
+  return new SetupError(
+    `staff.channel is on ${platform}, which has no token.`,
+    "Set its token, or choose a channel on the other platform.",
+  );
+}
+
+export function shadowWithoutOffice(): SetupError {
+  return new SetupError(
+    "Shadow mode sends its drafts to staff, and there is no staff channel.",
+    "Set staff.channel.",
+  );
+}
+
 async function officeOf({ staff }: Config, platforms: Platform[]): Promise<Staff["office"]> {
   if (!staff.channel) return undefined;
   const [name = "", id = ""] = staff.channel.split(":");
   const platform = platforms.find((known) => known.name === name);
-  if (!platform?.channel) {
-    throw new SetupError(
-      `staff.channel is on ${name}, which has no token.`,
-      "Set its token, or choose a channel on the other platform.",
-    );
-  }
+  if (!platform?.channel) throw officeWithoutToken(name);
   const place = await platform.channel(id).catch((error: unknown) => {
     if (!(error instanceof SendError)) throw error;
     throw new SetupError(
@@ -37,12 +46,7 @@ async function officeOf({ staff }: Config, platforms: Platform[]): Promise<Staff
 export async function openStaff(config: Config, platforms: Platform[], log: Log): Promise<Staff> {
   const { members } = config.staff;
   const office = await officeOf(config, platforms);
-  if (config.mode === "shadow" && !office) {
-    throw new SetupError(
-      "Shadow mode sends its drafts to staff, and there is no staff channel.",
-      "Set staff.channel.",
-    );
-  }
+  if (config.mode === "shadow" && !office) throw shadowWithoutOffice();
   const approvers = idsOn(office?.platform.name ?? "", members);
   if (office && approvers.length === 0) {
     log.warn(

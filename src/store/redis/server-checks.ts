@@ -1,30 +1,107 @@
+import { messageOf } from "../../core/errors.ts";
+import { type Finding, failed, failureOf, ok, warning } from "../../core/finding.ts";
 import type { Log } from "../../core/log.ts";
 import { checkFormat, FORMAT } from "../format.ts";
 import type { Connection } from "./connection.ts";
 import { sharedKey } from "./keys.ts";
 
-/** Stamps an empty Redis with the format, and refuses data in a newer one. */
-export async function stampFormat({ redis, name }: Connection): Promise<void> {
-  const key = sharedKey("format");
-  await redis.set(key, FORMAT, "NX");
-  checkFormat(Number(await redis.get(key)), `Redis at ${name}`);
+const FORMAT_KEY = sharedKey("format");
+/** The first with `ZADD GT`. */
+const OLDEST = "6.2";
+const NEARLY_FULL = 0.9;
+const HOW_TO_SET = "in redis.conf, or in your provider's settings";
+const MORE_MEMORY = "Raise `maxmemory`, or shorten `retention` in the config file.";
+
+/** A script that writes and publishes, as the store's do, and leaves nothing behind. */
+const PROBE = `
+  redis.call("SET", KEYS[1], "", "PX", 1000)
+  redis.call("DEL", KEYS[1])
+  redis.call("PUBLISH", KEYS[1], "")`;
+
+type Info = Record<string, string | undefined>;
+
+/** Managed services often forbid CONFIG, and seldom INFO. Empty if that is forbidden too. */
+async function infoOf({ redis }: Connection): Promise<Info> {
+  const text = await redis.info().catch(() => "");
+  return Object.fromEntries([...text.matchAll(/^(\w+):(\S+)/gm)].map((match) => match.slice(1)));
 }
 
-/** Warns of settings under which Redis can lose an accepted message. */
-export async function warnOfRisks({ redis }: Connection, log: Log): Promise<void> {
-  // Managed services often forbid CONFIG, and seldom INFO.
-  const info = await redis.info().catch(() => "");
-  if (/^aof_enabled:0/m.test(info)) {
-    log.warn(
-      {},
-      "Redis has no append-only persistence, so a restart can lose messages and conversations; set `appendonly yes`",
+async function checkStamp({ redis, name }: Connection): Promise<void> {
+  checkFormat(Number(await redis.get(FORMAT_KEY)), `Redis at ${name}`);
+}
+
+/** Stamps an empty Redis with the format, and refuses data in a newer one. */
+export async function stampFormat(connection: Connection): Promise<void> {
+  await connection.redis.set(FORMAT_KEY, FORMAT, "NX");
+  await checkStamp(connection);
+}
+
+/** The settings under which Redis can lose an accepted message, or refuse one. */
+export function risksIn(info: Info): Finding[] {
+  const { redis_version: version, maxmemory_policy: policy } = info;
+  const used = Number(info.used_memory) / Number(info.maxmemory);
+  const risks = [
+    version?.localeCompare(OLDEST, "en", { numeric: true }) === -1 &&
+      failed(
+        `Redis ${version} lacks commands that Deskhand uses.`,
+        `Upgrade to ${OLDEST} or later.`,
+      ),
+    info.aof_enabled === "0" &&
+      warning(
+        "Redis has no append-only persistence, so a restart can lose messages and conversations.",
+        `Set \`appendonly yes\` ${HOW_TO_SET}. On a Redis that holds data, run \`CONFIG SET appendonly yes\` first.`,
+      ),
+    policy !== undefined &&
+      policy !== "noeviction" &&
+      warning(
+        `Redis may evict keys when it is full (${policy}), which can lose messages.`,
+        `Set \`maxmemory-policy noeviction\` ${HOW_TO_SET}.`,
+      ),
+    Number.isFinite(used) &&
+      used > NEARLY_FULL &&
+      warning(`Redis has used ${Math.round(100 * used)}% of its memory.`, MORE_MEMORY),
+    info.cluster_enabled === "1" &&
+      warning(
+        "Redis is in cluster mode, and Deskhand does not follow a cluster's redirects.",
+        "Use a server with cluster mode off, or one address that stands for the whole cluster.",
+      ),
+  ];
+  return risks.filter((risk) => risk !== false);
+}
+
+export async function warnOfRisks(connection: Connection, log: Log): Promise<void> {
+  for (const { message, fix } of risksIn(await infoOf(connection))) log.warn({ fix }, message);
+}
+
+function adviceOnWrite(cause: string): string {
+  if (/READONLY/.test(cause)) return "This is a replica. Name the primary in REDIS_URL.";
+  if (/OOM/.test(cause)) return MORE_MEMORY;
+  if (/MISCONF/.test(cause))
+    return "Redis cannot save. Check the space and permissions of its `dir`.";
+  return "Let the user in REDIS_URL run scripts, and use the keys and channels `deskhand:*`.";
+}
+
+/** The doctor's checks of a server that has answered. */
+export async function* checkServer(connection: Connection): AsyncIterable<Finding> {
+  const { redis, name } = connection;
+  const info = await infoOf(connection);
+  const server = ["Redis", info.redis_version, "at", name].filter(Boolean).join(" ");
+  const risks = risksIn(info);
+  yield* risks;
+  if (!info.aof_enabled || !info.maxmemory_policy) {
+    yield warning(
+      "Redis does not tell its persistence and eviction settings.",
+      "See in your provider's settings that it has `appendonly yes` and `maxmemory-policy noeviction`.",
     );
+  } else if (info.aof_enabled === "1" && info.maxmemory_policy === "noeviction") {
+    yield ok("Redis keeps an append-only file, and evicts nothing.");
   }
-  const policy = info.match(/^maxmemory_policy:(\S+)/m)?.[1];
-  if (policy && policy !== "noeviction") {
-    log.warn(
-      { policy },
-      "Redis may evict keys when it is full, which can lose messages; set `maxmemory-policy noeviction`",
-    );
+  try {
+    await redis.eval(PROBE, 1, sharedKey("doctor"));
+  } catch (error) {
+    const cause = messageOf(error).replace(/\.? script: .*|\.$/, "");
+    yield failed(`${server} refuses a write: ${cause}.`, adviceOnWrite(cause));
+    return;
   }
+  yield await checkStamp(connection).then(() => ok(`${server} takes writes.`), failureOf);
 }

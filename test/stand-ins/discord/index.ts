@@ -18,6 +18,8 @@ interface DiscordOptions extends WorldOptions {
   historyNonces?: boolean;
   /** Whether the Message Content intent is switched on in the portal. The default is true. */
   messageContent?: boolean;
+  /** The portal's Interactions Endpoint URL. It is shown, but presses still use the gateway. */
+  interactionsUrl?: string;
   /** How long a press waits to be acknowledged. The default is Discord's three seconds. */
   ackTimeoutMs?: number;
   shards?: number;

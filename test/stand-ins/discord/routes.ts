@@ -1,9 +1,13 @@
 import { checkText, componentsOf, contentOf, pingsOf } from "./bodies.ts";
 import { invalid, Refusal } from "./refusal.ts";
-import { ChannelKind, ids, roles, userOf } from "./server-state.ts";
+import { ChannelKind, ids, userOf } from "./server-state.ts";
+
+/** The application flag that the portal's Message Content switch sets. */
+const MESSAGE_CONTENT_LIMITED = 1 << 19;
 
 /** The REST routes, as `[method, path, kind of call, handler]`. */
-export function routesOf(state, gateway, { nonceWindowMs = 120_000, historyNonces = false }) {
+export function routesOf(state, gateway, options) {
+  const { nonceWindowMs = 120_000, historyNonces = false, messageContent = true } = options;
   const nonces = new Map();
   const json = (message) => ({
     ...state.messageJson(message),
@@ -145,6 +149,13 @@ export function routesOf(state, gateway, { nonceWindowMs = 120_000, historyNonce
 
   const activeThreads = () => ({ threads: state.activeThreads(), members: [] });
 
+  const guild = () => ({ id: ids.guild, name: "Acme", owner_id: state.owner });
+  const application = () => ({
+    id: ids.application,
+    flags: messageContent ? MESSAGE_CONTENT_LIMITED : 0,
+    interactions_endpoint_url: options.interactionsUrl ?? null,
+  });
+
   return [
     ["POST", "/channels/:id/messages", "post", post],
     ["PATCH", "/channels/:id/messages/:id", "edit", edit],
@@ -157,8 +168,11 @@ export function routesOf(state, gateway, { nonceWindowMs = 120_000, historyNonce
     ["GET", "/channels/:id/threads/archived/public", "lookup", archivedThreads],
     ["GET", "/guilds/:id/threads/active", "lookup", activeThreads],
     ["GET", "/guilds/:id/channels", "lookup", () => state.guildChannels()],
-    ["GET", "/guilds/:id/roles", "lookup", () => roles],
+    ["GET", "/guilds/:id/roles", "lookup", () => state.roles],
     ["GET", "/guilds/:id/members/:id", "lookup", member],
+    ["GET", "/guilds/:id", "lookup", guild],
+    ["GET", "/users/@me/guilds", "lookup", () => (state.outsiders.has(ids.bot) ? [] : [guild()])],
+    ["GET", "/applications/@me", "lookup", application],
     ["GET", "/users/@me", "login", () => userOf(ids.bot)],
     ["GET", "/gateway/bot", "login", () => gateway.info()],
   ];

@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
+import { PermissionFlagsBits } from "discord.js";
 
 const EPOCH = 1_420_070_400_000n;
 
-export const ChannelKind = { text: 0, dm: 1, voice: 2, thread: 11, forum: 15 };
+export const ChannelKind = { text: 0, dm: 1, voice: 2, category: 4, thread: 11, forum: 15 };
 
 export const ids = {
   application: "900000000000000001",
@@ -28,9 +29,22 @@ export function userOf(id) {
   return { id, username: `user${number}`, global_name: `User ${number}`, discriminator: "0" };
 }
 
+/** Permissions as Discord writes them, from their discord.js names. */
+export const bits = (...names) =>
+  String(names.reduce((all, name) => all | (PermissionFlagsBits[name] ?? 0n), 0n));
+
+/** What the invite link asks for. */
+const INVITED = "309237730304";
+
 export const roles = [
-  { id: ids.guild, name: "@everyone" },
-  { id: ids.botRole, name: "deskhand", managed: true, tags: { bot_id: ids.bot } },
+  { id: ids.guild, name: "@everyone", permissions: bits("ViewChannel", "Connect") },
+  {
+    id: ids.botRole,
+    name: "deskhand",
+    permissions: INVITED,
+    managed: true,
+    tags: { bot_id: ids.bot },
+  },
   { id: ids.staffRole, name: "Staff" },
 ].map((role, position) => ({ permissions: "0", colors: { primary_color: 0 }, position, ...role }));
 
@@ -52,6 +66,11 @@ export class ServerState extends EventEmitter {
   /** The people who have the Staff role, and those who are not in the server at all. */
   staff = new Set();
   outsiders = new Set();
+  /** As REST lists them. A change here, or to a channel's `overwrites`, is shown but not enforced. */
+  roles = structuredClone(roles);
+  owner = "100000000000000009";
+  /** When each timed-out member may write again. */
+  timeouts = new Map();
   #dms = new Map();
   #lastId = 0n;
   #skewMs;
@@ -78,7 +97,7 @@ export class ServerState extends EventEmitter {
   }
 
   #add(fields) {
-    const channel = { guild: ids.guild, history: [], denied: new Set(), ...fields };
+    const channel = { guild: ids.guild, history: [], denied: new Set(), overwrites: [], ...fields };
     this.channels.set(channel.id, channel);
     return channel;
   }
@@ -126,8 +145,14 @@ export class ServerState extends EventEmitter {
   }
 
   memberJson(id) {
-    const roles = this.staff.has(id) ? [ids.staffRole] : [];
-    return { user: userOf(id), roles, nick: null, joined_at: "2024-01-01T00:00:00Z" };
+    const roles = this.staff.has(id) ? [ids.staffRole] : id === ids.bot ? [ids.botRole] : [];
+    return {
+      user: userOf(id),
+      roles,
+      nick: null,
+      communication_disabled_until: this.timeouts.get(id) ?? null,
+      joined_at: "2024-01-01T00:00:00Z",
+    };
   }
 
   remove(message) {
@@ -169,7 +194,11 @@ export class ServerState extends EventEmitter {
     const common = { id, type, last_message_id: channel.history.at(-1)?.id ?? null };
     if (type === ChannelKind.dm) return { ...common, recipients: [userOf(channel.user)] };
     const inGuild = { ...common, name, guild_id: channel.guild };
-    if (type !== ChannelKind.thread) return { ...inGuild, permission_overwrites: [] };
+    if (type !== ChannelKind.thread) {
+      const deny = bits(...channel.denied);
+      const own = deny === "0" ? [] : [{ id: ids.bot, type: 1, allow: "0", deny }];
+      return { ...inGuild, permission_overwrites: [...channel.overwrites, ...own] };
+    }
     return {
       ...inGuild,
       parent_id: channel.parent.id,

@@ -53,17 +53,26 @@ function* deltasOf({ text = "", calls = [], reasoning }) {
  * - `{ status, error, headers }`.
  */
 export async function startModel(respond = () => "Hello.", { keep = true } = {}) {
-  const model = { respond, requests: [], refusals: [] };
+  /** With `names` set, it lists those models and has no others. */
+  const model = { respond, requests: [], refusals: [], names: undefined };
 
   async function answer(request, response) {
     const fail = (status, error, headers = {}) => {
       response.writeHead(status, { "content-type": "application/json", ...headers });
       response.end(JSON.stringify({ error: { message: "The server had an error", ...error } }));
     };
-    if (request.url !== "/v1/chat/completions") return fail(404, { message: "Unknown URL" });
+    const listing = request.url === "/v1/models" && model.names;
+    if (!listing && request.url !== "/v1/chat/completions") {
+      return fail(404, { message: "Unknown URL" });
+    }
     const key = request.headers.authorization?.replace("Bearer ", "");
     if (key !== API_KEY) return fail(401, { message: `Incorrect API key provided: ${key}` });
+    if (listing) return response.end(JSON.stringify({ data: listing.map((id) => ({ id })) }));
     const body = await json(request);
+    if (model.names?.includes(body.model) === false) {
+      const message = `The model \`${body.model}\` does not exist`;
+      return fail(404, { message, code: "model_not_found" });
+    }
     const refusal = refusalOf(body);
     if (refusal) {
       model.refusals.push(refusal);

@@ -1,10 +1,12 @@
 import { text } from "node:stream/consumers";
 import { rateLimiter } from "./limits.ts";
-import { channelType, malformed, Refusal } from "./workspace.ts";
+import { BOT, channelType, malformed, Refusal } from "./workspace.ts";
 
 export const TOKENS = {
   bot: "xoxb-stand-in",
-  app: "xapp-stand-in",
+  app: `xapp-1-${BOT.app}-stand-in`,
+  /** Works, but for another app. */
+  otherApp: "xapp-1-A0OTHER-stand-in",
   user: "xoxp-stand-in",
   signingSecret: "stand-in-signing-secret",
 };
@@ -31,7 +33,8 @@ function scopeFor(method: string, channel: string) {
   if (KINDS[method] === "read") return `${HISTORY_SCOPES[channelType(channel)]}:history`;
   if (method.startsWith("chat.")) return "chat:write";
   if (method.startsWith("usergroups.")) return "usergroups:read";
-  return { "users.info": "users:read", "agents.sessions.setStatus": "assistant:write" }[method];
+  if (["users.info", "bots.info"].includes(method)) return "users:read";
+  return method === "agents.sessions.setStatus" ? "assistant:write" : undefined;
 }
 
 /** The Web API's front door: tokens, scopes, rate limits and injected faults. */
@@ -41,11 +44,12 @@ export function webApi({ world, methods, scopes, rateLimits }) {
   const refusing = new Map();
 
   function run(method, args, token) {
-    if (![TOKENS.bot, TOKENS.app, TOKENS.user].includes(token)) throw new Refusal("invalid_auth");
+    const isApp = [TOKENS.app, TOKENS.otherApp].includes(token);
+    if (!isApp && ![TOKENS.bot, TOKENS.user].includes(token)) throw new Refusal("invalid_auth");
     if (refusing.has(method)) throw new Refusal(refusing.get(method));
     if (!Object.hasOwn(methods, method)) throw malformed("unknown_method");
     if (method === "auth.test" && token === TOKENS.user) return { user_id: "U0ONE" };
-    if (token !== (method === "apps.connections.open" ? TOKENS.app : TOKENS.bot)) {
+    if (method === "apps.connections.open" ? !isApp : token !== TOKENS.bot) {
       throw new Refusal("not_allowed_token_type");
     }
     if (KINDS[method] && !/^[CDG][A-Z0-9]+$/.test(args.channel ?? "")) {
@@ -53,6 +57,8 @@ export function webApi({ world, methods, scopes, rateLimits }) {
     }
     const scope = scopeFor(method, args.channel);
     if (scope && !scopes.includes(scope)) throw new Refusal("missing_scope");
+    const closed = KINDS[method] && world.closedChannels.get(args.channel);
+    if (closed) throw new Refusal(closed);
     return methods[method](args);
   }
 

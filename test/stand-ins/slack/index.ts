@@ -133,6 +133,10 @@ export async function startSlack({
       await closed;
     },
 
+    /** The error for each channel that the bot cannot use, such as `not_in_channel`. */
+    closedChannels: new Map(),
+    /** More fields for a person's account, such as `deleted`, or null for one that does not exist. */
+    accounts: workspace.accounts,
     files,
     botUser: BOT.user,
     groupDm: GROUP_DM,

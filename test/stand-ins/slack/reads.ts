@@ -58,9 +58,15 @@ export function readMethods({ workspace, pageSize }) {
     },
 
     "users.info"({ user }) {
-      if (!/^[UW][A-Z0-9]+$/.test(user)) throw new Refusal("user_not_found");
+      const account = workspace.accounts.get(user);
+      if (!/^[UW][A-Z0-9]+$/.test(user) || account === null) throw new Refusal("user_not_found");
       const profile = profileOf(user, workspace.teams.get(user));
-      return { user: { id: user, team_id: profile.team, profile } };
+      return { user: { id: user, team_id: profile.team, profile, ...account } };
+    },
+
+    "bots.info"({ bot }) {
+      if (bot !== BOT.id) throw new Refusal("bot_not_found");
+      return { bot: { id: bot, app_id: BOT.app, user_id: BOT.user } };
     },
 
     "conversations.history": (args) => page(workspace.list(args.channel).reverse(), args),

@@ -11,12 +11,14 @@ export function socketTransport(server, ackTimeoutMs: number, violations: string
   const hub = new WebSocketServer({ noServer: true, autoPong: false });
   let blocked = false;
   let turn = 0;
+  let opened = 0;
   const current = () => [...sockets].filter((socket) => !socket.retiring);
 
   server.on("upgrade", (request, stream, head) => {
     if (blocked || sockets.size >= 10) return stream.destroy();
     hub.handleUpgrade(request, stream, head, (socket) => {
       sockets.add(socket);
+      opened++;
       socket.on("error", () => socket.terminate());
       socket.on("ping", (data) => socket.silent || socket.pong(data));
       socket.on("pong", () => Object.assign(socket, { alive: true }));
@@ -89,6 +91,8 @@ export function socketTransport(server, ackTimeoutMs: number, violations: string
     },
 
     controls: {
+      /** How many connections there have ever been. */
+      opened: () => opened,
       connections: () => sockets.size,
       cut,
       /** The open connections stay open, but carry nothing more: no event, ping or pong. */

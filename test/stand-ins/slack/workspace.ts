@@ -33,6 +33,7 @@ export class Workspace {
   #lastMicros = 0;
   /** The workspace of each person from another one. */
   teams = new Map();
+  accounts = new Map([[BOT.user, { is_bot: true }]]);
   /** The members of each user group. */
   groups = new Map([[GROUP, new Set()]]);
   /** The statuses that each thread's agent session has had, oldest first. */

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { ModelSettings } from "../../agent/model/endpoint.ts";
+import { type FailureKind, toFailure } from "../../agent/model/failure.ts";
+import { type Finding, failed, warning } from "../../core/finding.ts";
+
+/** Where in the config a model is set. */
+export type ModelKey = "model" | "fallbackModel";
+
+export const TURN_TOOLS_ON =
+  "Choose a model that supports tool calling. vLLM also needs --enable-auto-tool-choice and --tool-call-parser, and llama.cpp needs --jinja.";
+
+const BY_KIND: Partial<Record<FailureKind, string>> = {
+  tools: TURN_TOOLS_ON,
+  overflow: "Give the model a larger context on the server.",
+  stalled: "If the server was loading the model, try again. Else raise limits.modelSilenceSeconds.",
+  slow: "Choose a faster model, or raise limits.modelSeconds.",
+};
+
+const MODELS_SHOWN = 10;
+const ModelList = z.object({ data: z.array(z.object({ id: z.string() })) });
+
+/** A 404 means a wrong name or a wrong address, and the server's list of models tells which. */
+async function modelsAt(
+  { baseUrl, apiKey }: ModelSettings,
+  signal: AbortSignal,
+): Promise<string[]> {
+  try {
+    const headers = { authorization: `Bearer ${apiKey ?? "none"}` };
+    const response = await fetch(`${baseUrl.replace(/\/$/, "")}/models`, { headers, signal });
+    return ModelList.parse(await response.json()).data.map(({ id }) => id);
+  } catch {
+    return [];
+  }
+}
+
+/** The client says only "Connection error", and keeps the reason at the end of a chain. */
+function rootCause(error: unknown): string {
+  const { cause, message, code } = error as NodeJS.ErrnoException;
+  if (cause instanceof Error) return rootCause(cause);
+  // LangChain adds a link to advice for programmers.
+  return (message || String(code)).replace(/\s+Troubleshooting URL:.*/s, "");
+}
+
+export async function explainModelError(
+  error: unknown,
+  settings: ModelSettings,
+  key: ModelKey,
+  signal: AbortSignal,
+): Promise<Finding> {
+  const { kind, message, detail } = toFailure(error, false);
+  const { status, code } = error as { status?: number; code?: unknown };
+  const setting = (field: string, variable: string): string =>
+    key === "model" ? `${variable} (or model.${field})` : `${key}.${field}`;
+  const [address, name] = [setting("baseUrl", "OPENAI_BASE_URL"), setting("name", "OPENAI_MODEL")];
+  // Even a key that is too short to be removed from everything is removed from the server's words.
+  const cause = (detail ? rootCause(error) : message).replaceAll(
+    settings.apiKey ?? /$^/g,
+    "[secret]",
+  );
+  const said = `${settings.name} at ${new URL(settings.baseUrl).host} failed: ${cause.replace(/\.$/, "")}.`;
+  const mend = (fix: string): Finding => failed(said, fix);
+
+  if (BY_KIND[kind]) return mend(BY_KIND[kind]);
+  if (!detail) {
+    return mend(
+      `Check that ${address} names a chat-completions API that streams, and that no proxy cuts it off.`,
+    );
+  }
+  if (status === undefined) return mend(`Check that the server is running, and check ${address}.`);
+  if (status === 401)
+    return mend(`Set ${setting("apiKey", "OPENAI_API_KEY")} to a key of this server.`);
+  if (status === 402 || code === "insufficient_quota") return mend("Add credit to the account.");
+  if (status === 403) return mend(`Give the key access to this model, or change ${name}.`);
+  if (status === 429)
+    return warning(said, "Try again. If it stays, raise the account's rate limit.");
+  if (status >= 500) return mend("Look in the server's log, or at its provider's status page.");
+
+  const offered = await modelsAt(settings, signal);
+  if (offered.length > 0 && !offered.includes(settings.name)) {
+    const more = offered.length > MODELS_SHOWN ? ", …" : ".";
+    return mend(
+      `Set ${name} to one that it has: ${offered.slice(0, MODELS_SHOWN).join(", ")}${more}`,
+    );
+  }
+  return mend(
+    status === 404 || status === 405
+      ? `Check ${name}, and that ${address} ends as the server expects, usually in /v1.`
+      : `Check ${name}, and remove from ${key}.options whatever this model does not take.`,
+  );
+}

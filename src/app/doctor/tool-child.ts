@@ -1,0 +1,9 @@
+// The program that tool-process.ts starts.
+import type { ToolSettings } from "../../tools/load.ts";
+import type { Config } from "../config/load.ts";
+import { loadEntry } from "./tool-entry.ts";
+
+process.once("message", async ({ config, entry }: { config: Config; entry: ToolSettings }) => {
+  process.send?.(await loadEntry(config, entry));
+});
+process.once("disconnect", () => process.exit());

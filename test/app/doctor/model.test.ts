@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { examineEmbeddings, examineModels } from "../../../src/app/doctor/models.ts";
+import { readSettings } from "../../../src/app/doctor/settings.ts";
+import { startEmbeddings } from "../../stand-ins/embeddings.ts";
+import { inOrder, startModel } from "../../stand-ins/model/index.ts";
+import { expectFindings, obedient, told } from "../../support/doctor.ts";
+import { freePort } from "../../support/redis.ts";
+import { closing, never, scratch } from "../../support/scratch.ts";
+
+const settingsOf = (env, yaml = "") =>
+  readSettings(scratch({ "deskhand.yaml": yaml }), undefined, { ...env });
+const examine = async (env, yaml) => told(await examineModels(settingsOf(env, yaml)));
+const refusal = (status, error) => () => ({ status, error });
+const CALL = { calls: [["look_up_order", { order: "A-1042" }]] };
+const STREAMS = /^ok: stand-in at 127.* answers as a stream/;
+const USES = /^ok: .*calls a tool when asked, and uses its result/;
+
+test.each([
+  ["works", obedient, [STREAMS, USES]],
+  ["stumbles once", inOrder({ status: 500 }, "Sure.", CALL, "ZX73914"), [STREAMS, USES]],
+  ["only talks", () => "I would look it up.", [STREAMS, /^failed: .*did not call a tool.*--jinja/]],
+  [
+    "garbles a call",
+    () => ({ calls: [["look_up_order", '{"ord']] }),
+    [STREAMS, /^failed: .*malformed/],
+  ],
+  ["is cut off", () => ({ text: "I", finish: "length" }), [STREAMS, /^failed: .*token limit/]],
+  [
+    "ignores the result",
+    inOrder(CALL, "No idea."),
+    [STREAMS, /^warning: .*not answer from its result/],
+  ],
+  [
+    "takes no tools",
+    refusal(400, { message: "x does not support tools" }),
+    [/^failed: .*Choose a model/],
+  ],
+  [
+    "refuses an option",
+    refusal(400, { message: "bad temperature" }),
+    [/temperature.*model\.options/],
+  ],
+  ["has no credit", refusal(429, { code: "insufficient_quota" }), [/^failed: .*Add credit/]],
+  ["is busy", refusal(429), [/^warning: .*rate limit/]],
+  ["is broken", refusal(503), [/^failed: .*503.*server's log/]],
+  ["ends its stream early", () => ({ text: "Hi", finish: null }), [/^failed: .*API that streams/]],
+])("a model that %s", async (_, respond, patterns) => {
+  const model = await closing(startModel(respond));
+  expectFindings(await examine(model.env), ...patterns);
+  expect(model.refusals).toEqual([]);
+});
+
+test("a wrong key, name, path and port are told apart", async () => {
+  const model = await closing(startModel(obedient));
+  model.names = ["stand-in", "other"];
+  const wrong = (env) => examine({ ...model.env, ...env });
+  expectFindings(
+    await wrong({ OPENAI_API_KEY: "k3y" }),
+    /provided: \[secret\]\. Set OPENAI_API_KEY/,
+  );
+  expectFindings(
+    await wrong({ OPENAI_MODEL: "typo" }),
+    /Set OPENAI_MODEL.*it has: stand-in, other/,
+  );
+  expectFindings(
+    await wrong({ OPENAI_BASE_URL: model.baseUrl.replace("/v1", "") }),
+    /usually in \/v1/,
+  );
+  const closed = `http://127.0.0.1:${await freePort()}/v1`;
+  expectFindings(await wrong({ OPENAI_BASE_URL: closed }), /^failed: .*ECONNREFUSED.*is running/);
+});
+
+test("a silent model is held to the configured limit", async () => {
+  const model = await closing(startModel(() => never));
+  const found = await examine(model.env, "limits: { modelSilenceSeconds: 0.2 }");
+  expectFindings(found, /^failed: .*went silent.*limits\.modelSilenceSeconds/);
+});
+
+test("a fallback is tried though the model works", async () => {
+  const model = await closing(startModel(obedient));
+  model.names = ["stand-in"];
+  const found = await examine(model.env, "fallbackModel: { name: spare }");
+  expectFindings(found, STREAMS, USES, /^failed: Fallback: spare .*Set fallbackModel\.name/);
+});
+
+test("embeddings must come as vectors", async () => {
+  const server = await closing(startEmbeddings());
+  const settings = settingsOf({}, `embeddings: ${JSON.stringify(server.settings)}`);
+  expectFindings(told(await examineEmbeddings(settings)), /^ok: stand-in/);
+  server.respond = () => ({ body: { data: [] } });
+  expectFindings(
+    told(await examineEmbeddings(settings)),
+    /^failed: .*not one vector.*embeddings\.name/,
+  );
+});
+
+test.each([
+  "model: { baseUrl: 'http://127.0.0.1:1/v1', nmae: x }",
+  "modle:\n  baseUrl: http://127.0.0.1:1/v1",
+  "{ model: { baseUrl: 'http://127.0.0.1:1/v1' }, oops: 1 }",
+])("the key goes nowhere while its server is in doubt: %j", async (yaml) => {
+  const model = await closing(startModel(obedient));
+  expectFindings(await examine(model.env, yaml), /^warning: The model could not be checked/);
+  expect(model.requests).toEqual([]);
+});
