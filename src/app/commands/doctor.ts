@@ -38,7 +38,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
   const clean = cleanerFor(settings.config);
   const all: Finding[] = [];
   for (const [part, examining] of Object.entries(examine(settings))) {
-    // Two tokens can fail for one cause.
+    // Two checks can meet the same fault.
     const unique = new Map((await examining).map(clean).map((each) => [each.message, each]));
     const findings = [...unique.values()];
     all.push(...findings);

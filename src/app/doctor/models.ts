@@ -51,8 +51,7 @@ async function checkEmbeddings(
 
 export async function examineEmbeddings({ config, lost }: Settings): Promise<Finding[]> {
   const { embeddings } = config;
-  // They take the model's server and key unless they have their own.
-  if (lost("embeddings") || (embeddings && lost("model"))) return [notChecked("Embeddings")];
+  if (lost("embeddings")) return [notChecked("Embeddings")];
   if (!embeddings) return [];
   return findingsOf({
     subject: embeddings.name,

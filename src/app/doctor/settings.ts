@@ -18,55 +18,61 @@ export interface Settings {
 
 const TOP_KEY = /^["']?(\w+)["']?[ \t]*:/;
 const BEFORE_TOP_KEY = new RegExp(`(?=${TOP_KEY.source.replace("(", "(?:")})`, "m");
+/** Its anchor may be under another key. */
+const ALIAS = /[:,[-]\s*\*\w/;
 const EVERY_KEY = "*";
 
-function attempt<T>(work: () => T, onFault: (error: unknown) => void): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    onFault(error);
-    return undefined;
+/** Gathers the faults met on the way, and the keys that they cost. */
+class Faults {
+  readonly findings: Finding[] = [];
+  readonly lost = new Set<string>();
+
+  /** Undefined if `work` throws. */
+  attempt<T>(work: () => T, ...costs: string[]): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      const { message, ...rest } = failureOf(error);
+      this.findings.push(...message.split("\n").map((line) => ({ ...rest, message: line })));
+      for (const key of costs) this.lost.add(key);
+      return undefined;
+    }
   }
 }
 
 /** Reads each top-level key by itself, so that even a slip in the YAML costs only that key. */
-function soundKeys(file: string, env: Env, lost: Set<string>): FileConfig {
-  const text = attempt(
-    () => readSettingsFile(file),
-    () => lost.add(EVERY_KEY),
-  );
+function soundKeys(file: string, env: Env, faults: Faults): FileConfig {
+  const text = faults.attempt(() => readSettingsFile(file), EVERY_KEY) ?? "";
   const sound: Record<string, unknown> = {};
-  for (const section of text?.split(BEFORE_TOP_KEY) ?? []) {
+  let above = "";
+  for (const section of text.split(BEFORE_TOP_KEY)) {
     const key = section.match(TOP_KEY)?.[1] as keyof FileConfig | undefined;
-    const parsed = attempt(
-      () => parseConfig(section, file, env),
-      () => {
-        lost.add(key ?? EVERY_KEY);
-        // The API key may be meant for the server named here, and must go to no other.
-        if (/base.?url/i.test(section)) lost.add("model");
-      },
-    );
+    // The API key may be meant for a server named here, and must go to no other.
+    const costs = [key ?? EVERY_KEY, ...(/base.?url/i.test(section) ? ["model"] : [])];
+    const doubtful = key ? key in sound || ALIAS.test(section) : /^\s*[^\s#-]/m.test(section);
+    if (doubtful) for (const cost of costs) faults.lost.add(cost);
+    const parsed =
+      !doubtful && faults.attempt(() => parseConfig(above + section, file, env), ...costs);
     if (parsed && key) sound[key] = parsed[key];
-    else if (parsed && /^\s*[^\s#-]/m.test(section)) lost.add(EVERY_KEY);
+    // Keeps the line numbers.
+    above += section.replace(/[^\n]/g, "");
   }
   return { ...parseConfig("", file, env), ...sound };
 }
 
 /** As much of a config that does not load as can be trusted. */
-function salvage(folder: string, file: string, env: Env, lost: Set<string>): Config {
-  const settings = soundKeys(file, env, lost);
+function salvage(folder: string, file: string, env: Env, faults: Faults): Config {
+  const settings = soundKeys(file, env, faults);
   const beside = (path: string): string =>
     resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
   const sources =
     settings.knowledge ?? (existsSync(beside("knowledge")) ? [{ path: "knowledge" }] : []);
-  const models = attempt(
-    () => modelsFrom(settings, env),
-    () => lost.add("model"),
-  );
-  const embeddings = attempt(
-    () => embeddingsFrom(settings, models ?? []),
-    () => lost.add("embeddings"),
-  );
+  const models = faults.attempt(() => modelsFrom(settings, env), "model") ?? [];
+  // Embeddings take the model's server and key unless they have their own.
+  if (settings.embeddings && faults.lost.has("model")) faults.lost.add("embeddings");
+  const embeddings = faults.lost.has("embeddings")
+    ? undefined
+    : faults.attempt(() => embeddingsFrom(settings, models), "embeddings");
   return {
     ...settings,
     knowledge: sources.map((source) =>
@@ -75,10 +81,11 @@ function salvage(folder: string, file: string, env: Env, lost: Set<string>): Con
         : { path: beside(source.path ?? "") },
     ),
     usesExample: sources.length === 0,
-    models: models ?? [],
+    models,
     embeddings,
     words: defaultWords,
     retentionDays: undefined,
+    givenTools: [],
     folder: dirname(file),
     dataFolder: resolve(folder, ".deskhand"),
     env,
@@ -89,16 +96,13 @@ function salvage(folder: string, file: string, env: Env, lost: Set<string>): Con
 export function readSettings(folder: string, given: string | undefined, env: Env): Settings {
   const names = given === undefined ? ["deskhand.yaml", "deskhand.yml"] : [given];
   const file = names.map((name) => resolve(folder, name)).find(existsSync);
-  const findings: Finding[] = [];
-  const lost = new Set<string>(given !== undefined && !file ? [EVERY_KEY] : []);
-  const report = (error: unknown): void => {
-    const { message, ...rest } = failureOf(error);
-    findings.push(...message.split("\n").map((line) => ({ ...rest, message: line })));
-  };
+  const faults = new Faults();
+  const { findings, lost } = faults;
+  if (given !== undefined && !file) lost.add(EVERY_KEY);
   const config =
-    attempt(() => loadConfig(folder, given, env), report) ??
-    salvage(folder, file ?? resolve(folder, "deskhand.yaml"), env, lost);
-  attempt(() => addressFrom(env), report);
+    faults.attempt(() => loadConfig(folder, given, env)) ??
+    salvage(folder, file ?? resolve(folder, given ?? "deskhand.yaml"), env, faults);
+  faults.attempt(() => addressFrom(env));
   if (findings.length === 0) {
     findings.push(
       ok(file ? `${file} is valid.` : "There is no deskhand.yaml, so the defaults apply."),

@@ -74,6 +74,9 @@ describe("the manifest", () => {
       chat: ["chat:write"],
       conversations: history,
       users: ["users:read"],
+      bots: ["users:read"],
+      // Called with the app-level token.
+      apps: [],
       usergroups: ["usergroups:read"],
       files: ["files:read"],
       agents: ["assistant:write"],

@@ -96,6 +96,7 @@ test("embeddings must come as vectors", async () => {
 
 test.each([
   "model: { baseUrl: 'http://127.0.0.1:1/v1', nmae: x }",
+  "model: { baseUrl: 'http://127.0.0.1:1/v1' }\nmodel: { name: x }",
   "modle:\n  baseUrl: http://127.0.0.1:1/v1",
   "{ model: { baseUrl: 'http://127.0.0.1:1/v1' }, oops: 1 }",
 ])("the key goes nowhere while its server is in doubt: %j", async (yaml) => {

@@ -54,6 +54,11 @@ describe("a config that does not load", () => {
     },
   );
 
+  test("has the faults that a slip in the YAML would hide, each at its line", () => {
+    const { findings } = settingsOf("slack:\n\tchannels: C0ONE\nlimits:\n  modelCals: 3\n");
+    expectFindings([...new Set(told(findings))], /line 2: Tabs/, /line 4: limits\.modelCals/);
+  });
+
   test("loses every key if the file is not there", () => {
     const { findings, lost } = readSettings(scratch(), "typo.yaml", { PORT: "eighty" });
     expectFindings(told(findings), /^failed: There is no config file/, /^failed: PORT/);
