@@ -29,7 +29,7 @@ const deskhand = join(project, "node_modules/.bin/deskhand");
 /** Only these variables, so that no real token can reach the bot. */
 const inProject = { cwd: project, env: { PATH: process.env.PATH, PORT: "0" } };
 /** The limit only ends a hung check. */
-const timeout = 30 * 60_000;
+const timeout = 45 * 60_000;
 
 function run(program, args, options = inProject) {
   const stdio = ["ignore", "pipe", "inherit"];

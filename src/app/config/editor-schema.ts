@@ -68,7 +68,6 @@ function loosen({ description, default: usual, ...json }: Json, optional: boolea
 export function schemaText(): string {
   const schema = {
     $schema: "http://json-schema.org/draft-07/schema#",
-    title: "Deskhand's config",
     ...loosen(convert(fileSchema()), true),
   };
   return `${JSON.stringify(schema)}\n`;
