@@ -51,7 +51,9 @@ async function stream(response, head, message, finish_reason, ms: number) {
     if (wait > (index === deltas.length - 1 ? 0 : TICK_MS)) await sleep(wait);
     response.write(choice(delta));
   }
-  response.end(`${choice({}, finish_reason)}${event({ choices: [], usage: USAGE })}data: [DONE]\n\n`);
+  response.end(
+    `${choice({}, finish_reason)}${event({ choices: [], usage: USAGE })}data: [DONE]\n\n`,
+  );
 }
 
 /**

@@ -30,7 +30,9 @@ export const order = (id: string) => ({
 });
 
 /** 150 words, with the Markdown and the citation that real answers have. */
-export const answer = (turn: number) => `Order **FW-${turn}** shipped on 2 March with Parcelwire, and it is on its way to Germany. Parcels to the EU usually arrive in 5 to 8 business days, and shipping cost $9 [1].
+export const answer = (
+  turn: number,
+) => `Order **FW-${turn}** shipped on 2 March with Parcelwire, and it is on its way to Germany. Parcels to the EU usually arrive in 5 to 8 business days, and shipping cost $9 [1].
 
 Here is what you can do while it is on its way:
 
@@ -40,4 +42,6 @@ Here is what you can do while it is on its way:
 
 The delivery address can only be changed before an order ships, so that is no longer possible for this one. If the boards turn out not to be what you need, wait for the package to arrive and then start a return from the same page. Your reference is FW-${turn} for later.`;
 
-export const summary = "The customer asked about several orders, all shipped to Germany. ".repeat(15);
+export const summary = "The customer asked about several orders, all shipped to Germany. ".repeat(
+  15,
+);

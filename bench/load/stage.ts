@@ -65,7 +65,8 @@ export async function openStage(options: Options = {}) {
   }
 
   try {
-    for (const role of roles) processes.push(await startSubject([...BOTS[bot], ...role], folder, env));
+    for (const role of roles)
+      processes.push(await startSubject([...BOTS[bot], ...role], folder, env));
     await slack.listening(processes[0].port);
   } catch (error) {
     await close();

@@ -45,7 +45,8 @@ createServer(async (incoming, response) => {
   const body = await text(incoming);
   const signed = `v0:${incoming.headers["x-slack-request-timestamp"]}:${body}`;
   const digest = createHmac("sha256", env.SLACK_SIGNING_SECRET).update(signed).digest("hex");
-  if (incoming.headers["x-slack-signature"] !== `v0=${digest}`) return response.writeHead(401).end();
+  if (incoming.headers["x-slack-signature"] !== `v0=${digest}`)
+    return response.writeHead(401).end();
   response.end();
   const { event } = JSON.parse(body);
   if (event?.user && !event.bot_id) await answer(event);

@@ -4,6 +4,7 @@ import type { Tool } from "../tools/tool.ts";
 import { type CallFacts, claimChecker, type Evidence } from "./claims/index.ts";
 import type { Exchange } from "./history.ts";
 import type { Model } from "./model/model.ts";
+import { askOnce } from "./one-off.ts";
 import { tagged } from "./prompts.ts";
 import type { Host, State } from "./state.ts";
 
@@ -65,12 +66,9 @@ async function judged(
     clip(`${ok ? "Succeeded" : "Failed"}: ${name} ${args} -> ${result}`, 600),
   );
   const context = [tagged("earlier", record.join("\n") || "No tool was called.")];
-  const current = { turn: 0, question: `The reply:\n${reply}`, rounds: [] };
-  const verdict = await judge.complete({ system: JUDGE, past: [], current, context }, [], {
-    ...host,
-    draft: () => {},
-  });
-  const [, listed] = verdict?.text.match(/^\W*UNSUPPORTED\W*([\s\S]*)/i) ?? [];
+  const question = `The reply:\n${reply}`;
+  const verdict = await askOnce(judge, { system: JUDGE, context, question }, host);
+  const [, listed] = verdict?.match(/^\W*UNSUPPORTED\W*([\s\S]*)/i) ?? [];
   return listed === undefined ? [] : (listed || reply).split("\n").filter(Boolean);
 }
 

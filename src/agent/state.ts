@@ -56,6 +56,12 @@ export interface File {
   earlier?: boolean;
 }
 
+/**
+ * Gives the answer so far in whole sentences, or undefined if what was shown last should stay.
+ * Checking a draft is costly and few are shown, so it is worked out only when one is about to be.
+ */
+export type Draft = () => string | undefined;
+
 /** The desk's side of a run: where nodes report. Not stored. */
 export interface Host {
   signal: AbortSignal;
@@ -79,8 +85,8 @@ export interface Host {
   enter(node: NodeName): void;
   /** Announces a step, and returns the function that marks it done. */
   begin(activity: Activity): () => void;
-  /** The answer so far, in whole sentences. An empty one withdraws it. */
-  draft(text: string): void;
+  /** The answer has grown, or with undefined has been withdrawn. */
+  draft(draft: Draft | undefined): void;
   record(event: JournalEvent & { node?: NodeName }): Promise<void>;
 }
 

@@ -72,7 +72,7 @@ export class Answering {
         return answer;
       }
       this.#folds++;
-      this.progress.draft("");
+      this.progress.draft(undefined);
       job.messages.push(...more);
       job.admit(more);
       await job.save();
@@ -179,7 +179,7 @@ export class Answering {
         if (!signal.aborted) this.#timeNode(node);
         services.platform.observe?.(first.place, { type: "node", node });
       },
-      draft: (text) => !signal.aborted && this.progress.draft(text),
+      draft: (draft) => !signal.aborted && this.progress.draft(draft),
       record: recorder(services, job.held, job.turn.number),
     };
   }

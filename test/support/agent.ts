@@ -62,7 +62,7 @@ export async function openAgent(respond, { tools = [calculate], limits, fallback
       words: defaultWords.en,
       ...bareHost,
       begin: () => () => {},
-      draft: (text) => text && run.drafts.push(text),
+      draft: (draft) => draft?.() && run.drafts.push(draft()),
       record: async (event) => run.events.push(event),
     };
     const { turn, summary } = run;

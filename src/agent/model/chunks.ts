@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { OpenAIClient } from "@langchain/openai";
 import type { Call } from "../history.ts";
 
-type Chunk = OpenAIClient.Chat.ChatCompletionChunk;
+export type Chunk = OpenAIClient.Chat.ChatCompletionChunk;
 type CallDelta = OpenAIClient.Chat.ChatCompletionChunk.Choice.Delta.ToolCall;
 
 /** Gathers a streamed completion, allowing for the ways in which compatible servers differ. */

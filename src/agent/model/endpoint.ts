@@ -1,10 +1,11 @@
+import type { IncomingMessage } from "node:http";
 import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
-import { OVER } from "../../core/errors.ts";
 import type { Tokens } from "../../core/journal.ts";
 import { clip } from "../../core/text.ts";
 import type { Round } from "../history.ts";
 import { type ChatMessage, type Prompt, toMessages } from "../prompts.ts";
-import { Chunks } from "./chunks.ts";
+import type { Draft } from "../state.ts";
+import { type Chunk, Chunks } from "./chunks.ts";
 import { ModelFailure } from "./failure.ts";
 import {
   mayOmitOpeningTag,
@@ -13,6 +14,7 @@ import {
   soundsLikeReasoning,
   wholeSentences,
 } from "./reasoning.ts";
+import { readChunks, type Tap, tappedFetch } from "./transport.ts";
 
 export interface ModelSettings {
   name: string;
@@ -39,7 +41,7 @@ export interface Attempt {
   signal: AbortSignal;
   limitMs: number;
   silenceMs: number;
-  draft(text: string): void;
+  draft(draft: Draft): void;
 }
 
 /** Far above any real answer. A model that passes it is stuck in a loop. */
@@ -64,7 +66,7 @@ export class Endpoint {
     this.#client = new ChatOpenAICompletions({
       model: settings.name,
       apiKey: settings.apiKey ?? "none",
-      configuration: { baseURL: settings.baseUrl, logLevel: "off" },
+      configuration: { baseURL: settings.baseUrl, logLevel: "off", fetch: tappedFetch },
       modelKwargs: settings.options,
       maxRetries: 0,
     });
@@ -111,7 +113,10 @@ export class Endpoint {
    */
   async #stream(messages: ChatMessage[], attempt: Attempt): Promise<Chunks> {
     const stop = new AbortController();
-    const signal = AbortSignal.any([attempt.signal, stop.signal]);
+    const { signal } = stop;
+    const giveUp = (): void => stop.abort(attempt.signal.reason);
+    attempt.signal.throwIfAborted();
+    attempt.signal.addEventListener("abort", giveUp);
     const silence = setTimeout(
       () => stop.abort(new ModelFailure("stalled", "the model went silent")),
       attempt.silenceMs,
@@ -121,16 +126,30 @@ export class Endpoint {
       attempt.limitMs,
     );
     const chunks = new Chunks();
+    const draft: Draft = () => this.#draft(chunks);
+    let last = "";
+    const take = (chunk: Chunk): void => {
+      const before = chunks.size;
+      const added = chunks.add(chunk);
+      if (chunks.size > before) silence.refresh();
+      if (chunks.size > MAX_OUTPUT) throw new ModelFailure("lasting", "the model did not stop");
+      if (/[.!?。！？\n]/.test(last + added)) attempt.draft(draft);
+      last = added.at(-1) ?? last;
+    };
     try {
       const params = this.#client.invocationParams({ tools: attempt.tools }, { streaming: true });
       const request = { ...params, messages, stream: true as const };
-      for await (const chunk of await this.#client.completionWithRetry(request, { signal })) {
-        const before = chunks.size;
-        const added = chunks.add(chunk);
-        if (chunks.size > before) silence.refresh();
-        if (chunks.size > MAX_OUTPUT) throw new ModelFailure("lasting", "the model did not stop");
-        if (/[.!?。！？\n]/.test(chunks.text.slice(-added.length - 1))) this.#show(chunks, attempt);
-      }
+      let body: IncomingMessage | undefined;
+      const fetchOptions: Tap = {
+        tap(response) {
+          body = response;
+        },
+      };
+      await this.#client.completionWithRetry(request, {
+        signal,
+        fetchOptions: fetchOptions as object,
+      });
+      if (body) await readChunks(body, take);
       if (!chunks.finishReason) throw new ModelFailure("passing", "the stream ended early");
     } catch (error) {
       // Only the token count follows the finish reason, and the answer can do without it.
@@ -138,15 +157,15 @@ export class Endpoint {
     } finally {
       clearTimeout(silence);
       clearTimeout(limit);
-      stop.abort(OVER);
+      attempt.signal.removeEventListener("abort", giveUp);
     }
     return chunks;
   }
 
-  #show(chunks: Chunks, attempt: Attempt): void {
+  #draft(chunks: Chunks): string {
     const reading = readText(chunks.text);
     const hidden = chunks.calling || this.#mayBeReasoning(chunks, reading);
-    attempt.draft(hidden ? "" : wholeSentences(reading.answer.slice(0, MAX_ANSWER)));
+    return hidden ? "" : wholeSentences(reading.answer.slice(0, MAX_ANSWER));
   }
 
   #mayBeReasoning(chunks: Chunks, { answer, reasoned }: Reading): boolean {

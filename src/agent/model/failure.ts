@@ -60,6 +60,7 @@ export function toFailure(error: unknown, withImages: boolean): ModelFailure {
     return fail("images", "the server does not take images");
   }
   const passing = status >= 500 || [408, 409, 429].includes(status);
-  const advice = ADVICE[status] ? `; ${ADVICE[status]}` : "";
-  return fail(passing ? "passing" : "lasting", `the server answered ${status}${advice}`);
+  const advice = status < 400 ? "give the base URL that it redirects to" : ADVICE[status];
+  const message = `the server answered ${status}${advice ? `; ${advice}` : ""}`;
+  return fail(passing ? "passing" : "lasting", message);
 }

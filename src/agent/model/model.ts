@@ -98,7 +98,7 @@ export class Model {
         await host.record({ type: "model", model, ms, tokens: result.tokens, calls });
         return result;
       }
-      draft("");
+      draft(undefined);
       const text = result.detail && clip(next.endpoint.scrub(result.detail), 300);
       this.#log.warn({ model, error: result.message, text }, "A model call failed");
       const cause = text ? `${result.message}: ${text}` : result.message;

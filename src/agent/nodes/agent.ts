@@ -162,24 +162,25 @@ export function agentNode({
     const used = state.calls + 1;
     const last = used >= modelCalls;
     const ground = grounder(groundsOf(state, host, instructions), host.words);
+    const fitToShow = (text: string | undefined): string | undefined => {
+      const draft = text && ground(text).plain;
+      // What has been shown stays until the whole reply is judged.
+      return !draft || check.mayShow(draft, state, host) ? draft : undefined;
+    };
     const done = host.begin("thinking");
     const completion = await model.complete(
       promptFor(state, host, system, last),
       last ? [] : specs[host.asker.private ? "private" : "shared"],
       {
         ...host,
-        draft(text) {
-          const draft = text && ground(text).plain;
-          // What has been shown stays until the whole reply is judged.
-          if (!draft || check.mayShow(draft, state, host)) host.draft(draft);
-        },
+        draft: (written) => host.draft(written && (() => fitToShow(written()))),
       },
     );
     done();
 
     if (completion?.calls.length === 0)
       return { ...answer(state, host, completion, ground(completion.text)), calls: used };
-    host.draft("");
+    host.draft(undefined);
     if (!completion || last) return apology(state, host);
     const { text, calls, reasoning } = completion;
     const rounds = [...state.current.rounds, { text, calls, reasoning }];

@@ -13,7 +13,7 @@ export function checkNode(check: ClaimCheck): Node {
     await host.record({ type: "check", unsupported: claims, withheld, ms: Date.now() - started });
     if (claims.length === 0) return { ...over, verdict: "sound" };
 
-    host.draft("");
+    host.draft(undefined);
     if (!current.withheld) return { verdict: { claims }, reply: null };
     const text = host.words.withheld;
     return {

@@ -1,3 +1,4 @@
+import type { Draft } from "../../agent/state.ts";
 import { messageOf, SendError } from "../../core/errors.ts";
 import type { Place } from "../../core/events.ts";
 import type { LiveMessage, ProgressView, Step } from "../../core/platform.ts";
@@ -28,9 +29,12 @@ export class OneMessage implements Progress {
   readonly #steps: Step[] = [];
   readonly #running = new Map<Activity, { step: Step; count: number }>();
   #draft = "";
+  /** The answer has grown since `#draft` was read. */
+  #unread: Draft | undefined;
   #native: boolean;
   #live: LiveMessage | undefined;
-  #shown: { part?: string; drafting?: boolean } = {};
+  /** `filledBy` is a draft that the message could not hold, so more of it would change nothing. */
+  #shown: { markdown?: string; filledBy?: string; drafting?: boolean } = { markdown: "" };
   #changed = false;
   #stopped = false;
   #doubtful = false;
@@ -74,9 +78,10 @@ export class OneMessage implements Progress {
     };
   }
 
-  draft(text: string): void {
-    if (text === this.#draft) return;
-    this.#draft = text;
+  draft(draft: Draft | undefined): void {
+    if (!draft && !this.#draft && !this.#unread) return;
+    this.#unread = draft;
+    if (!draft) this.#draft = "";
     this.#change();
   }
 
@@ -128,6 +133,8 @@ export class OneMessage implements Progress {
 
   /** Resolves to false if the write was shed. */
   async #write(): Promise<boolean> {
+    this.#draft = this.#unread?.() ?? this.#draft;
+    this.#unread = undefined;
     const replying = this.#draft !== "" && (await this.#mayReply());
     const view = { steps: structuredClone(this.#steps), draft: replying ? this.#draft : "" };
     const written = this.#native ? await this.#stream(view) : await this.#edit(view);
@@ -153,21 +160,27 @@ export class OneMessage implements Progress {
 
   async #edit(view: ProgressView): Promise<boolean> {
     const { platform } = this.#services;
-    const [part] = platform.render(toMarkdown(view));
-    if (part === undefined || part === this.#shown.part) return true;
+    const markdown = toMarkdown(view);
+    const { filledBy } = this.#shown;
+    if (markdown === this.#shown.markdown || (filledBy && view.draft.startsWith(filledBy)))
+      return true;
     const ref = await this.#outbox.locate(PROGRESS);
+    // A post also pays now for the edit that will clear it.
+    const room = await (ref
+      ? this.#outbox.spare(["edit"], KEEP_ON_EDIT)
+      : this.#outbox.spare(["post", "edit"], KEEP_ON_POST));
+    if (!room || this.#stopped) return false;
+    // Only now, since under load most writes are shed.
+    const [part, overflow] = platform.render(markdown);
+    if (part === undefined) return true;
     if (ref) {
-      if (!(await this.#outbox.spare(["edit"], KEEP_ON_EDIT)) || this.#stopped) return false;
       await this.#overwrite((place) => platform.edit(place, ref, part));
     } else {
-      // The edit that will clear the message is paid for now.
-      if (!(await this.#outbox.spare(["post", "edit"], KEEP_ON_POST)) || this.#stopped)
-        return false;
       this.#native = false;
       await this.#outbox.postOnce(PROGRESS, part);
       await this.#outbox.save();
     }
-    this.#shown.part = part;
+    this.#shown = { markdown, filledBy: overflow && view.draft };
     return true;
   }
 

@@ -1,3 +1,4 @@
+import type { Draft } from "../../agent/state.ts";
 import type { LiveMessage } from "../../core/platform.ts";
 import type { Activity } from "../../core/words.ts";
 
@@ -21,7 +22,7 @@ export async function waitBriefly(writing: Promise<void> | undefined): Promise<v
 export interface Progress {
   /** Announces a step, and returns the function that marks it done. */
   begin(activity: Activity): () => void;
-  draft(text: string): void;
+  draft(draft: Draft | undefined): void;
   /**
    * Starts no more writes. Resolves to whether the progress message can become the answer, which
    * it cannot if an older write might still land on top.

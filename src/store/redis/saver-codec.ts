@@ -37,6 +37,16 @@ export function configOf(thread: string, namespace: string, id: string): Checkpo
   return { configurable: { thread_id: thread, checkpoint_ns: namespace, checkpoint_id: id } };
 }
 
+/** Whether JSON keeps all of it that matters, so that the far slower serialiser is not needed. */
+function isPlain(value: unknown, depth: number): boolean {
+  if (value === null || ["string", "number", "boolean"].includes(typeof value)) return true;
+  // The depth also ends a cycle.
+  if (typeof value !== "object" || depth > 20) return false;
+  if (Array.isArray(value)) return value.every((item) => isPlain(item, depth + 1));
+  if (Object.getPrototypeOf(value) !== Object.prototype || "lc" in value) return false;
+  return Object.values(value).every((item) => item === undefined || isPlain(item, depth + 1));
+}
+
 /** Turns checkpoints into the text that Redis keeps, and back. */
 export class Codec {
   readonly #serde: SerializerProtocol;
@@ -101,6 +111,7 @@ export class Codec {
 
   /** Takes a list, because the serialiser always makes one line of JSON of a list. */
   async #dump(list: unknown[]): Promise<string> {
+    if (list.every((value) => isPlain(value, 0))) return JSON.stringify(list);
     const [, bytes] = await this.#serde.dumpsTyped(list);
     return decoder.decode(bytes);
   }

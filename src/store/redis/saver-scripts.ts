@@ -31,21 +31,29 @@ const FENCE = `
  */
 const PUT = `${FENCE}
   local address, sources = ARGV[3], {}
-  local inherited = cjson.decode(redis.call("HGET", KEYS[1], "sources " .. ARGV[5]) or "{}")
+  local fields = {"record " .. address, ARGV[4]}
+  local function set(field, content)
+    table.insert(fields, field)
+    table.insert(fields, content)
+  end
+  local stored = redis.call("HMGET", KEYS[1], "sources " .. ARGV[5], "order " .. address, "count")
+  local inherited = cjson.decode(stored[1] or "{}")
   for _, channel in ipairs(cjson.decode(ARGV[6])) do
     if not inherited[channel] then return ${NEEDS_ALL_VALUES} end
     sources[channel] = inherited[channel]
   end
   for i = 7, #ARGV, 2 do
     sources[ARGV[i]] = "value " .. address .. " " .. ARGV[i]
-    redis.call("HSET", KEYS[1], sources[ARGV[i]], ARGV[i + 1])
+    set(sources[ARGV[i]], ARGV[i + 1])
   end
-  local isNew = redis.call("HSET", KEYS[1],
-    "record " .. address, ARGV[4], "sources " .. address, cjson.encode(sources)) > 0
-  if isNew then
-    local count = redis.call("HINCRBY", KEYS[1], "count", 1)
-    redis.call("HSET", KEYS[1], "order " .. address, count, "latest " .. ARGV[2], address)
+  set("sources " .. address, cjson.encode(sources))
+  if not stored[2] then
+    local count = (tonumber(stored[3]) or 0) + 1
+    set("count", count)
+    set("order " .. address, count)
+    set("latest " .. ARGV[2], address)
   end
+  redis.call("HSET", KEYS[1], unpack(fields))
   return 1`;
 
 /** ARGV: token, address, the lines to add. */
@@ -90,8 +98,14 @@ const PRUNE = `${FIELDS_OF}
       end
     end
   end
-  for _, field in ipairs(fields) do
-    if not keep[field] then redis.call("HDEL", KEYS[1], field) end
+  local gone = {}
+  for i, field in ipairs(fields) do
+    if not keep[field] then table.insert(gone, field) end
+    -- Lua can unpack only so many at once.
+    if #gone == 1000 or (i == #fields and #gone > 0) then
+      redis.call("HDEL", KEYS[1], unpack(gone))
+      gone = {}
+    end
   end`;
 
 export interface SaverScripts {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTick } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { RunnableConfig } from "@langchain/core/runnables";
 import {
@@ -34,6 +35,10 @@ function namespaceOf(config: RunnableConfig): string {
   return config.configurable?.checkpoint_ns ?? "";
 }
 
+function placeOf(config: RunnableConfig): string {
+  return `${config.configurable?.thread_id} ${namespaceOf(config)} ${getCheckpointId(config)}`;
+}
+
 /** The addresses that `list` wants from one conversation, the last written first. */
 function select(fields: Fields, config: RunnableConfig, before: RunnableConfig = {}): string[] {
   const orderOf = (address: string): number => Number(fields.get(`order ${address}`));
@@ -58,6 +63,8 @@ export class CoreRedisSaver extends BaseCheckpointSaver {
   readonly #redis: Redis;
   readonly #scripts: SaverScripts;
   readonly #codec = new Codec(this.serde);
+  /** Writes that have not left yet, by their checkpoint, with the save of its child once begun. */
+  readonly #unsent = new Map<string, { child?: Promise<unknown> }>();
 
   constructor(redis: Redis) {
     super();
@@ -97,7 +104,14 @@ export class CoreRedisSaver extends BaseCheckpointSaver {
     }
   }
 
-  async put(
+  put(...given: Parameters<BaseCheckpointSaver["put"]>): Promise<RunnableConfig> {
+    const saving = this.#put(...given);
+    const unsent = this.#unsent.get(placeOf(given[0]));
+    if (unsent) unsent.child = saving;
+    return saving;
+  }
+
+  async #put(
     config: RunnableConfig,
     checkpoint: Checkpoint,
     metadata: CheckpointMetadata,
@@ -132,6 +146,14 @@ export class CoreRedisSaver extends BaseCheckpointSaver {
     taskPath = "",
   ): Promise<void> {
     const address = addressOf(namespaceOf(config), required(config, "checkpoint_id"));
+    // A step's last writes are followed at once by the checkpoint that holds their result. They
+    // serve only to resume that step, so they need not be stored if that checkpoint is.
+    const place = placeOf(config);
+    const unsent = this.#unsent.get(place) ?? {};
+    this.#unsent.set(place, unsent);
+    await nextTick();
+    this.#unsent.delete(place);
+    if (unsent.child) return void (await unsent.child);
     const lines = await this.#codec.writes(writes, taskId, taskPath);
     await this.#write(this.#scripts.putWrites, config, [address, lines]);
   }
