@@ -8,18 +8,27 @@ import { flatten } from "./flatten.ts";
 import { hideLiterals } from "./literals.ts";
 import { plainBlock, sections } from "./sections.ts";
 
+// One tilde is a range or a home folder far more often than a deletion.
+const GFM = gfm({ singleTilde: false });
+
+/**
+ * Bare addresses are left to `findLinks`, which is also why GFM's transform is dropped below.
+ * Merely disabled, these would still stop the parser at every word.
+ */
+function withoutAutolinks(text: typeof GFM.text = {}): typeof GFM.text {
+  const entries = Object.entries(text).flatMap(([code, constructs]) => {
+    const kept = [constructs ?? []].flat().filter(({ name }) => !name?.endsWith("Autolink"));
+    return kept.length > 0 ? [[code, kept]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
 const SYNTAX: Options = {
   extensions: [
-    // One tilde is a range or a home folder far more often than a deletion.
-    gfm({ singleTilde: false }),
+    { ...GFM, text: withoutAutolinks(GFM.text) },
     cjkFriendlyExtension(),
-    // HTML stays text, so `<your-token>` shows and hides nothing after it. Bare addresses are
-    // left to `findLinks`, which is also why GFM's transform is dropped below.
-    {
-      disable: {
-        null: ["htmlFlow", "htmlText", "protocolAutolink", "wwwAutolink", "emailAutolink"],
-      },
-    },
+    // HTML stays text, so `<your-token>` shows and hides nothing after it.
+    { disable: { null: ["htmlFlow", "htmlText"] } },
   ],
   mdastExtensions: gfmFromMarkdown().filter((extension) => !extension.transforms),
 };

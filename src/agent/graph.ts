@@ -1,13 +1,13 @@
 import {
   type BaseCheckpointSaver,
-  type Command,
+  Command,
   END,
   type LangGraphRunnableConfig,
   START,
   StateGraph,
 } from "@langchain/langgraph";
 import type { NodeName } from "../core/journal.ts";
-import { GraphState, hostOf, type Node, type State, type Update } from "./state.ts";
+import { GraphState, type Host, hostOf, type Node, type State, type Update } from "./state.ts";
 
 interface Pause {
   id?: string;
@@ -23,35 +23,47 @@ export interface Graph {
   getState(config: object): Promise<{ values: Partial<State>; tasks: { interrupts: Pause[] }[] }>;
 }
 
+type Stop = NodeName | typeof END;
+
+/** Where each node can lead, and how the state that it leaves decides. */
+const ROUTES: Record<NodeName, { ends: Stop[]; next(state: State): Stop }> = {
+  retrieve: {
+    ends: ["agent", "tools"],
+    next: ({ request }) => (request.decided ? "tools" : "agent"),
+  },
+  agent: {
+    ends: ["check", "tools", "approve"],
+    next({ reply, current }) {
+      if (reply) return "check";
+      return current.rounds.at(-1)?.cleared ? "tools" : "approve";
+    },
+  },
+  approve: { ends: ["tools"], next: () => "tools" },
+  tools: { ends: ["agent"], next: () => "agent" },
+  check: { ends: ["retry", END], next: ({ reply }) => (reply ? END : "retry") },
+  retry: { ends: ["agent"], next: () => "agent" },
+};
+
 /** The drawing is in docs/architecture.md. */
 export function buildGraph(
   nodes: Record<NodeName, Node>,
   checkpointer: BaseCheckpointSaver,
 ): Graph {
-  const hosted = (node: NodeName) => (state: State, config: LangGraphRunnableConfig) => {
+  // A node says where to go next, since a conditional edge would cost as much again as the node.
+  const hosted = (node: NodeName) => async (state: State, config: LangGraphRunnableConfig) => {
     const host = hostOf(config);
     host.enter(node);
-    return nodes[node](state, { ...host, record: (event) => host.record({ ...event, node }) });
+    const record: Host["record"] = (event) => host.record({ ...event, node });
+    const update = await nodes[node](state, { ...host, record });
+    return new Command({ update, goto: ROUTES[node].next({ ...state, ...update }) });
   };
+  const steps = (Object.keys(ROUTES) as NodeName[]).map(
+    (name): [NodeName, ReturnType<typeof hosted>, { ends: Stop[] }] => {
+      return [name, hosted(name), { ends: ROUTES[name].ends }];
+    },
+  );
   return new StateGraph(GraphState)
-    .addNode("retrieve", hosted("retrieve"))
-    .addNode("agent", hosted("agent"))
-    .addNode("approve", hosted("approve"))
-    .addNode("tools", hosted("tools"))
-    .addNode("check", hosted("check"))
-    .addNode("retry", hosted("retry"))
+    .addNode(steps)
     .addEdge(START, "retrieve")
-    .addConditionalEdges("retrieve", ({ request }) => (request.decided ? "tools" : "agent"), [
-      "tools",
-      "agent",
-    ])
-    .addConditionalEdges("agent", ({ reply }) => (reply ? "check" : "approve"), [
-      "check",
-      "approve",
-    ])
-    .addEdge("approve", "tools")
-    .addEdge("tools", "agent")
-    .addConditionalEdges("check", ({ reply }) => (reply ? END : "retry"), ["retry", END])
-    .addEdge("retry", "agent")
     .compile({ checkpointer });
 }

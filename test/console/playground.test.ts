@@ -42,7 +42,6 @@ describeInBrowser("the playground", () => {
       expect(await nodes(page, "running")).toEqual([]);
       expect(await nodes(page, "visited")).toEqual([
         "agent",
-        "approve",
         "check",
         "retrieve",
         "tools",

@@ -157,6 +157,9 @@ export function agentNode({
     private: tools.map(specOf),
     shared: tools.filter((tool) => !tool.private).map(specOf),
   };
+  const needApproval = new Set(
+    tools.filter(({ approval }) => approval !== "none").map(({ name }) => name),
+  );
   return async (state, host) => {
     if (!model) return searchOnly(state, host);
     const used = state.calls + 1;
@@ -183,7 +186,8 @@ export function agentNode({
     host.draft(undefined);
     if (!completion || last) return apology(state, host);
     const { text, calls, reasoning } = completion;
-    const rounds = [...state.current.rounds, { text, calls, reasoning }];
+    const cleared = !calls.some(({ name }) => needApproval.has(name));
+    const rounds = [...state.current.rounds, { text, calls, reasoning, cleared }];
     return { current: { ...state.current, rounds }, calls: used };
   };
 }

@@ -4,7 +4,7 @@ import { stateOf } from "../../core/standing.ts";
 import type { Waiting } from "../../core/store.ts";
 import { Lease, type TakeHold } from "../lease.ts";
 import { conversationKey, holdKey } from "./keys.ts";
-import { addCounts } from "./listing.ts";
+import { countsAdder } from "./listing.ts";
 import { script } from "./script.ts";
 import type { Shelves } from "./shelves.ts";
 
@@ -48,6 +48,7 @@ export function redisHolds(redis: Redis, shelves: Shelves, leaseMs: number): Tak
   const renew = script<number>(redis, "renewHold", RENEW);
   const commit = script<number>(redis, "commitChange", COMMIT);
   const release = script<number>(redis, "releaseHold", RELEASE);
+  const addCounts = countsAdder(redis);
 
   return async (conversation, force) => {
     const lease = new Lease(conversation, leaseMs);
@@ -86,7 +87,7 @@ export function redisHolds(redis: Redis, shelves: Shelves, leaseMs: number): Tak
         ]);
         if (result < 0) throw lease.end();
         // A count may be lost with a crash, but none is made twice or holds up a turn.
-        addCounts(redis, journal).catch(() => {});
+        addCounts(journal).catch(() => {});
       },
       async release() {
         const result = await release([hold, inbox], [token]);

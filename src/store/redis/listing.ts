@@ -6,6 +6,7 @@ import type { Ledger } from "../../core/ledger.ts";
 import { stateOf } from "../../core/standing.ts";
 import type { Conversation, Store } from "../../core/store.ts";
 import { conversationKey, sharedKey } from "./keys.ts";
+import { script } from "./script.ts";
 import type { Shelves } from "./shelves.ts";
 
 const FIELDS = [
@@ -22,13 +23,19 @@ function countsKey(day: string): string {
   return sharedKey(`counts:${day}`);
 }
 
-/** Adds what was journalled to its days' counts. */
-export function addCounts(redis: Redis, journal: JournalEntry[]): Promise<unknown> {
-  return Promise.all(
-    [...countsOf(journal)].flatMap(([day, counts]) =>
-      Object.entries(counts).map(([name, amount]) => redis.hincrby(countsKey(day), name, amount)),
-    ),
-  );
+/** KEYS: a day's counts. ARGV: each name and its amount. */
+const ADD_COUNTS = `
+  for i = 1, #ARGV, 2 do redis.call("HINCRBY", KEYS[1], ARGV[i], ARGV[i + 1]) end`;
+
+/** Returns the function that adds what was journalled to its days' counts. */
+export function countsAdder(redis: Redis): (journal: JournalEntry[]) => Promise<unknown> {
+  const add = script<void>(redis, "addCounts", ADD_COUNTS);
+  return (journal) =>
+    Promise.all(
+      [...countsOf(journal)].map(([day, counts]) =>
+        add([countsKey(day)], Object.entries(counts).flat()),
+      ),
+    );
 }
 
 /** Finding and counting conversations. */

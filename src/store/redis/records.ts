@@ -6,7 +6,7 @@ import { asStored } from "../format.ts";
 import { FENCE, inOrder } from "./holds.ts";
 import { waitingKey } from "./inbox.ts";
 import { conversationKey, holdKey, markKey } from "./keys.ts";
-import { addCounts } from "./listing.ts";
+import { countsAdder } from "./listing.ts";
 import { NOW, script } from "./script.ts";
 import type { Shelves } from "./shelves.ts";
 
@@ -90,6 +90,7 @@ async function compact(redis: Redis): Promise<string | undefined> {
 }
 
 export function redisRecords(redis: Redis, shelves: Shelves): Omit<Records, "seize" | "unqueue"> {
+  const addCounts = countsAdder(redis);
   const read = script<[string[], string[], string[], string[]]>(redis, "readWhole", READ);
   const holdsText = script<number>(redis, "holdsText", HOLDS_TEXT);
   const replace = script<number>(redis, "replaceWhole", REPLACE);
@@ -151,7 +152,7 @@ export function redisRecords(redis: Redis, shelves: Shelves): Omit<Records, "sei
         stored && redis.zadd(waitingKey(platformOf(conversation)), 0, conversation),
       ]);
       if (result < 0) throw new LostHoldError(conversation);
-      await Promise.all([reindex(conversation), result === 1 && addCounts(redis, uncounted)]);
+      await Promise.all([reindex(conversation), result === 1 && addCounts(uncounted)]);
       return result === 1;
     },
 

@@ -132,8 +132,11 @@ export class CoreRedisSaver extends BaseCheckpointSaver {
       ]);
 
     const channels = Object.keys(checkpoint.channel_values);
-    const changed = channels.filter((channel) => channel in newVersions);
-    const unchanged = parent ? channels.filter((channel) => !(channel in newVersions)) : [];
+    // LangGraph gives its own empty channels no version, so the parent may not have them.
+    const changed = channels.filter(
+      (channel) => channel in newVersions || (parent && !(channel in checkpoint.channel_versions)),
+    );
+    const unchanged = parent ? channels.filter((channel) => !changed.includes(channel)) : [];
     // The parent may have been pruned since the run read it.
     if ((await send(changed, unchanged)) === NEEDS_ALL_VALUES) await send(channels, []);
     return configOf(thread, namespace, checkpoint.id);

@@ -11,5 +11,15 @@ export const NOW = `
 export function script<Result>(redis: Redis, name: string, lua: string): Script<Result> {
   redis.defineCommand(name, { lua });
   const command = Reflect.get(redis, name).bind(redis);
-  return (keys, args = []) => command(keys.length, keys, args);
+  return (keys, args = []) => {
+    gather(redis);
+    return command(keys.length, keys, args);
+  };
+}
+
+/** Sends the commands of this turn of the event loop in one write, which spares both ends. */
+function gather({ stream }: Redis): void {
+  if (!stream || stream.writableCorked) return;
+  stream.cork();
+  setImmediate(() => stream.uncork());
 }

@@ -23,6 +23,7 @@ const EDGES: [from: Stop, to: Stop, path: string][] = [
   ["start", "retrieve", "M150 26V51"],
   ["retrieve", "agent", "M150 99V135"],
   ["agent", "approve", "M130 183v10q0 10-10 10H90q-10 0-10 10V227"],
+  ["agent", "tools", "M144 183V326q0 10-6 10H136"],
   ["agent", "check", "M170 183v10q0 10 10 10h30q10 0 10 10V227"],
   ["approve", "tools", "M80 275V311"],
   ["tools", "agent", "M26 326h-6q-8 0-8-8V170q0-10 10-10H94"],

@@ -6,7 +6,6 @@ export type Stop = NodeName | "start" | "end";
 const BETWEEN: Partial<Record<`${Stop} ${Stop}`, Stop[]>> = {
   "retrieve end": ["agent", "check"],
   "agent end": ["check"],
-  "agent tools": ["approve"],
   "tools end": ["agent", "check"],
 };
 
