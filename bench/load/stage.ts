@@ -17,6 +17,8 @@ export const BOTS = {
   floor: [inRepository("bench/peers/floor.mjs")],
 };
 
+const TOKEN = "a-token-for-the-benchmark";
+
 interface Options {
   bot?: keyof typeof BOTS;
   store?: "Redis" | "SQLite";
@@ -43,16 +45,27 @@ function configFor(shop: string, channel: string) {
 }
 
 /** One bot in processes of its own, with its own Slack, model and Redis. */
-export async function openStage(options: Options = {}) {
+async function openStage(options: Options = {}) {
   const { bot = "Deskhand", store = "Redis", split = false, rateLimits = false } = options;
   const folder = mkdtempSync(join(tmpdir(), "deskhand-load-"));
   const slack = await startSlack({ mode: "http", rateLimits });
   const model = await startModel();
-  const server = await startRedis(["--appendfsync", "everysec"]);
+  // A rewrite of its file would land in some rounds and not in others.
+  const server = await startRedis([
+    "--appendfsync",
+    "everysec",
+    "--auto-aof-rewrite-percentage",
+    "0",
+  ]);
   const redis = new Redis(server.url);
   const config = configFor(model.env.SHOP_URL, slack.channels.listed);
   writeFileSync(join(folder, "deskhand.yaml"), JSON.stringify(config));
-  const env = { ...slack.env, ...model.env, ...(store === "Redis" && { REDIS_URL: server.url }) };
+  const env = {
+    ...slack.env,
+    ...model.env,
+    DESKHAND_CONSOLE_TOKEN: TOKEN,
+    ...(store === "Redis" && { REDIS_URL: server.url }),
+  };
   const roles = split ? [["--role=gateway"], ["--role=worker"]] : [[]];
   const processes = [];
 
@@ -93,7 +106,12 @@ export async function openStage(options: Options = {}) {
   }
 
   return {
-    ...{ bot, store, folder, slack, model, redis, processes, people, settle, close },
+    ...{ bot, store, slack, model, redis, processes, people, settle, close },
+    database: join(folder, ".deskhand/deskhand.db"),
+    async api(path: string) {
+      const headers = { authorization: `Bearer ${TOKEN}` };
+      return (await fetch(`http://127.0.0.1:${processes[0].port}/api/${path}`, { headers })).json();
+    },
     /** Runs some turns, and gives their timings and the CPU milliseconds that each cost. */
     async measure(run) {
       const before = await cpu();
@@ -117,4 +135,13 @@ export async function onStages<Result>(all: Options[], use: (stages: Stage[]) =>
   } finally {
     await Promise.all(stages.map((stage) => stage.close()));
   }
+}
+
+/** Measures each stage in turn, several times over. Gives each stage's results. */
+export async function inRounds(stages: Stage[], rounds: number, run) {
+  const results = stages.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, stage] of stages.entries()) results[at].push(await stage.measure(run));
+  }
+  return results;
 }

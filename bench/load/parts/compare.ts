@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { median, percentile, printTable, ratios, spread } from "../figures.ts";
+import { BOTS, inRounds, onStages, type Stage } from "../stage.ts";
+import { inRepository } from "../subject.ts";
+
+/** V8 is still compiling for about this long, and that counts as CPU. */
+const WARM_UP = 3_000;
+
+function installPeers(): void {
+  const cwd = inRepository("bench/peers");
+  if (existsSync(`${cwd}/node_modules`)) return;
+  const install = spawnSync("npm ci --no-audit --no-fund", { cwd, shell: true, stdio: [0, 2, 2] });
+  if (install.status !== 0) throw new Error("The peers could not be installed.");
+}
+
+function printCpu(title: string, stages: Stage[], results): void {
+  const cpu = results.map((rounds) => rounds.map(({ cpuMs }) => cpuMs));
+  printTable(title, [
+    ["", "CPU ms a turn", "Redis's part", "Deskhand ÷ it"],
+    ...stages.map(({ bot }, at) => [
+      bot,
+      spread(cpu[at]),
+      median(results[at].map(({ redisMs }) => redisMs)).toFixed(1),
+      at === 0 ? "" : spread(ratios(cpu[0], cpu[at]), 2),
+    ]),
+  ]);
+}
+
+async function addedTime(stage: Stage, perSecond: number) {
+  const { timings } = await stage.measure((people) => people.arrive(20 * perSecond, perSecond));
+  const added = timings.map(({ ms, modelMs }) => ms - modelMs);
+  return [stage.bot, perSecond, ...[0.5, 0.99].map((share) => percentile(added, share).toFixed(0))];
+}
+
+/** CPU and added time, beside the peers. */
+export async function compare() {
+  installPeers();
+  await onStages(
+    Object.keys(BOTS).map((bot) => ({ bot })),
+    async (stages) => {
+      await Promise.all(stages.map(({ people }) => people.keepBusy(WARM_UP, { atOnce: 5 })));
+      const instant = await inRounds(stages, 7, (people) => people.keepBusy(150));
+      printCpu("CPU, with a model that answers at once", stages, instant);
+
+      for (const { model } of stages) model.callMs = 1_000;
+      const paced = await inRounds(stages, 3, (people) => people.arrive(80, 10));
+      printCpu("CPU, with a model that takes 1 s a call, at 10 turns a second", stages, paced);
+
+      const rows = [];
+      for (const perSecond of [5, 10]) rows.push(await addedTime(stages[0], perSecond));
+      for (const stage of stages) rows.push(await addedTime(stage, 20));
+      printTable("Time added to the model's own, which is 1 s a call", [
+        ["", "turns a second", "median ms", "p99 ms"],
+        ...rows,
+      ]);
+    },
+  );
+}
