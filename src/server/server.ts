@@ -47,7 +47,8 @@ export async function startServer(
   });
 
   let rest: Handler = (_, response) => json(response, 503, { error: "Deskhand is starting." });
-  const server = createServer((request, response) => {
+  // Longer than a proxy keeps an idle connection, or it may send an event down one that is closing.
+  const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) => {
     (routes.get(request.url?.split("?")[0] ?? "") ?? rest)(request, response);
   });
   try {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import { type Role, startBot } from "../bot.ts";
@@ -75,6 +76,8 @@ function checkRole(role: Role, config: Config, platforms: number): void {
 }
 
 export async function start(options: CommonOptions & { role: Role }): Promise<void> {
+  // On a large machine V8 lets garbage grow to three times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=100");
   const config = configFrom(options);
   const log = createLog(config, "info");
   const outlets = await configuredOutlets(config, log);
