@@ -58,7 +58,7 @@ test("a wrong key is named as the cause, and written nowhere", async () => {
   const { ask, log, events } = await openAgent(undefined, { model: { apiKey: "sk-wrong-key" } });
   expect((await ask("Hi")).text).toMatch(APOLOGY);
   expect(log.lines[0].error).toBe("the server answered 401; check the API key");
-  expect(JSON.stringify([log.lines, events])).not.toContain("sk-wrong-key");
+  expect(JSON.stringify([log.lines, events])).not.toMatch(/sk-wrong-key|Troubleshooting/);
 });
 
 test("the fallback answers when the model fails, and goes first for a while", async () => {
@@ -203,6 +203,15 @@ test("drafts are whole sentences", async () => {
     "It costs 3.50 now. Steps:\n1. Open it",
     "It costs 3.50 now. Steps:\n1. Open it\n先下载安装包。",
   ]);
+});
+
+test("a draft that is read late is checked with all that has come since", async () => {
+  const given = [];
+  const script = inOrder("Sorry about that. I've refunded $9.50 to you. Bye", "I cannot do that");
+  const { ask } = await openAgent(script, { draft: (draft) => given.push(draft) });
+  await ask("Refund my order");
+  expect(given[0]()).toBeUndefined();
+  expect(given.at(-1)).toBeUndefined();
 });
 
 test("a model suspected of untagged reasoning stays so after a plain answer", async () => {

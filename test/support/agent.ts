@@ -62,7 +62,7 @@ export async function openAgent(respond, { tools = [calculate], limits, fallback
       words: defaultWords.en,
       ...bareHost,
       begin: () => () => {},
-      draft: (draft) => draft?.() && run.drafts.push(draft()),
+      draft: rest.draft ?? ((draft) => draft?.() && run.drafts.push(draft())),
       record: async (event) => run.events.push(event),
     };
     const { turn, summary } = run;

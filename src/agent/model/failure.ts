@@ -22,7 +22,7 @@ export class ModelFailure extends Error {
   }
 }
 
-interface ApiError {
+export interface ApiError {
   status?: number;
   code?: unknown;
   headers?: Headers;
@@ -40,7 +40,8 @@ const OVERFLOW = /context[ _](length|window|size)|too many tokens|prompt is too 
 export function toFailure(error: unknown, withImages: boolean): ModelFailure {
   if (error instanceof ModelFailure) return error;
   const { status, code, headers } = error as ApiError;
-  const detail = messageOf(error);
+  // LangChain adds a link to advice for programmers.
+  const detail = messageOf(error).replace(/\s+Troubleshooting URL:.*/s, "");
   const fail = (kind: FailureKind, message: string): ModelFailure =>
     new ModelFailure(kind, message, detail, Number(headers?.get?.("retry-after")) * 1000 || 0);
 

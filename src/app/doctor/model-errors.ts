@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ModelSettings } from "../../agent/model/endpoint.ts";
-import { type FailureKind, toFailure } from "../../agent/model/failure.ts";
+import { type ApiError, type FailureKind, toFailure } from "../../agent/model/failure.ts";
 import { type Finding, failed, warning } from "../../core/finding.ts";
 
 /** Where in the config a model is set. */
@@ -36,9 +36,7 @@ async function modelsAt(
 /** The client says only "Connection error", and keeps the reason at the end of a chain. */
 function rootCause(error: unknown): string {
   const { cause, message, code } = error as NodeJS.ErrnoException;
-  if (cause instanceof Error) return rootCause(cause);
-  // LangChain adds a link to advice for programmers.
-  return (message || String(code)).replace(/\s+Troubleshooting URL:.*/s, "");
+  return cause instanceof Error ? rootCause(cause) : message || String(code);
 }
 
 export async function explainModelError(
@@ -48,15 +46,13 @@ export async function explainModelError(
   signal: AbortSignal,
 ): Promise<Finding> {
   const { kind, message, detail } = toFailure(error, false);
-  const { status, code } = error as { status?: number; code?: unknown };
+  const { status, code, headers } = error as ApiError;
   const setting = (field: string, variable: string): string =>
     key === "model" ? `${variable} (or model.${field})` : `${key}.${field}`;
   const [address, name] = [setting("baseUrl", "OPENAI_BASE_URL"), setting("name", "OPENAI_MODEL")];
+  const words = detail && status === undefined ? rootCause(error) : detail || message;
   // Even a key that is too short to be removed from everything is removed from the server's words.
-  const cause = (detail ? rootCause(error) : message).replaceAll(
-    settings.apiKey ?? /$^/g,
-    "[secret]",
-  );
+  const cause = words.replaceAll(settings.apiKey ?? /$^/g, "[secret]");
   const said = `${settings.name} at ${new URL(settings.baseUrl).host} failed: ${cause.replace(/\.$/, "")}.`;
   const mend = (fix: string): Finding => failed(said, fix);
 
@@ -67,6 +63,10 @@ export async function explainModelError(
     );
   }
   if (status === undefined) return mend(`Check that the server is running, and check ${address}.`);
+  if (status < 400) {
+    const to = headers?.get("location")?.replace(/\/chat\/completions.*/, "");
+    return mend(`Redirects are not followed. Set ${address} to ${to ?? "where it leads"}.`);
+  }
   if (status === 401)
     return mend(`Set ${setting("apiKey", "OPENAI_API_KEY")} to a key of this server.`);
   if (status === 402 || code === "insufficient_quota") return mend("Add credit to the account.");

@@ -41,6 +41,11 @@ test.each([
     [/temperature.*model\.options/],
   ],
   ["has no credit", refusal(429, { code: "insufficient_quota" }), [/^failed: .*Add credit/]],
+  [
+    "has moved",
+    () => ({ status: 308, headers: { location: "/v2/chat/completions" } }),
+    [/^failed: .*Redirects are not followed.*OPENAI_BASE_URL.* to \/v2\.$/],
+  ],
   ["is busy", refusal(429), [/^warning: .*rate limit/]],
   ["is broken", refusal(503), [/^failed: .*503.*server's log/]],
   ["ends its stream early", () => ({ text: "Hi", finish: null }), [/^failed: .*API that streams/]],
