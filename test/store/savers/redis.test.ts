@@ -3,6 +3,7 @@ import { LostHoldError } from "../../../src/core/errors.ts";
 import { redisCheckpoints } from "../../../src/store/redis/checkpoints.ts";
 import { conversationKey, holdKey } from "../../../src/store/redis/keys.ts";
 import { UNCLAIMED_FOR } from "../../../src/store/redis/saver-scripts.ts";
+import { script } from "../../../src/store/redis/script.ts";
 import { startSlack } from "../../stand-ins/slack/index.ts";
 import { openBot } from "../../support/bot.ts";
 import { freePort, hasRedis, startRedis } from "../../support/redis.ts";
@@ -142,6 +143,54 @@ describe.skipIf(!hasRedis)("our Redis saver", () => {
       ["t", "__interrupt__", "second"],
       ["t", "topic", "first"],
     ]);
+  });
+
+  test("a step's writes are left out only when the checkpoint with their result is saved", async () => {
+    const { saver } = await open();
+    const parent = await saver.put(config, ...checkpointWith());
+    const other = await saver.put(config, ...checkpointWith());
+    await Promise.all([
+      saver.putWrites(parent, [["topic", "done"]], "t"),
+      saver.putWrites(other, [["topic", "kept"]], "t"),
+      saver.put(parent, ...checkpointWith({ topic: "done" })),
+    ]);
+    expect((await saver.getTuple(config)).checkpoint.channel_values).toEqual({ topic: "done" });
+    expect((await saver.getTuple(parent)).pendingWrites).toEqual([]);
+    expect((await saver.getTuple(other)).pendingWrites).toEqual([["t", "topic", "kept"]]);
+  });
+
+  test("writes that were left out do not pass for saved if that checkpoint is refused", async () => {
+    const { saver } = await open();
+    const { configurable } = await saver.put(config, ...checkpointWith());
+    const lost = { configurable: { ...configurable, hold: { token: "mine", assert() {} } } };
+    const results = await Promise.allSettled([
+      saver.putWrites(lost, [["topic", "done"]], "t"),
+      saver.put(lost, ...checkpointWith({ topic: "done" })),
+    ]);
+    for (const { reason } of results) expect(reason).toBeInstanceOf(LostHoldError);
+  });
+
+  test("a run that fails after a step goes on from the next", async () => {
+    const ran = [];
+    const step = (name) => () => {
+      if (ran.push(name) === 2) throw new Error("crash");
+      return name;
+    };
+    const graph = notesGraph(await open(), step("first"), step("second"));
+    const sync = { ...config, durability: "sync" };
+    await expect(graph.invoke({ topic: "a" }, sync)).rejects.toThrow("crash");
+    expect((await graph.invoke(null, sync)).notes).toEqual(["first", "second"]);
+    expect(ran).toEqual(["first", "second", "second"]);
+  });
+
+  test("scripts that are gathered into one write keep their order among plain commands", async () => {
+    const { redis } = await open();
+    const append = script(redis, "appendTo", 'return redis.call("APPEND", KEYS[1], ARGV[1])');
+    await redis.ping();
+    const sent = [append(["k"], ["a"]), redis.append("k", "b"), append(["k"], ["c"])];
+    const read = redis.get("k");
+    await Promise.all([...sent, redis.quit()]);
+    expect(await read).toBe("abc");
   });
 
   test("writes whose checkpoint never comes are pruned in the end", async () => {

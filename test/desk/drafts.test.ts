@@ -1,0 +1,67 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { defaultWords } from "../../src/core/words.ts";
+import { OneMessage } from "../../src/desk/progress/one-message.ts";
+
+const THINKING = `${defaultWords.en.thinking}…`;
+
+/** A progress message on a clock that the test moves. `shown` is every version of it. */
+function open() {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const shown = [];
+  const platform = {
+    pace: { first: 100, step: 100, draft: 100 },
+    render: (markdown) => [markdown],
+    edit: async (_place, _ref, part) => shown.push(part),
+  };
+  const outbox = {
+    locate: async () => "ref",
+    spare: async () => true,
+    call: (_kind, action) => action({}),
+  };
+  const progress = new OneMessage(
+    { platform },
+    outbox,
+    () => defaultWords.en,
+    async () => true,
+  );
+  progress.begin("thinking");
+  return { progress, shown, nextWrite: () => vi.advanceTimersByTimeAsync(100) };
+}
+
+test("only the draft that is about to be shown is worked out", async () => {
+  const { progress, shown, nextWrite } = open();
+  const passed = vi.fn(() => "One.");
+  progress.draft(passed);
+  progress.draft(() => "One. Two.");
+  await nextWrite();
+  expect(shown).toEqual(["One. Two.\n\n…"]);
+  expect(passed).not.toHaveBeenCalled();
+});
+
+test("a draft that is withdrawn before it was read is never shown", async () => {
+  const { progress, shown, nextWrite } = open();
+  progress.draft(() => "One.");
+  progress.draft(undefined);
+  await nextWrite();
+  expect(shown).toEqual([THINKING]);
+});
+
+test("a draft that fails the check leaves the last one in view", async () => {
+  const { progress, shown, nextWrite } = open();
+  for (const text of ["One.", undefined]) {
+    progress.draft(() => text);
+    await nextWrite();
+  }
+  expect(shown).toEqual(["One.\n\n…"]);
+});
+
+test("a withdrawn draft does not come back when the next fails the check", async () => {
+  const { progress, shown, nextWrite } = open();
+  progress.draft(() => "One.");
+  await nextWrite();
+  progress.draft(undefined);
+  progress.draft(() => undefined);
+  await nextWrite();
+  expect(shown).toEqual(["One.\n\n…", THINKING]);
+});
