@@ -1,4 +1,3 @@
-import { SetupError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
 import type { Knowledge } from "../core/passages.ts";
 import { calculate } from "../tools/calculate.ts";
@@ -19,19 +18,13 @@ export async function openTools(
   const ticket = submitTicket(url ? { url, headers } : undefined);
   const builtIn: Tool[] = [searchKnowledge(knowledge), calculate, requestHuman, ticket];
   const reserved = builtIn.map(({ name }) => name);
-  const own = await loadTools(config.tools, { folder: config.folder, log, reserved });
-  const added = [...own.tools, ...config.givenTools];
-  const names = [...reserved, ...added.map(({ name }) => name)];
-  const taken = names.find((name, at) => names.indexOf(name) < at);
-  if (taken) {
-    await own.close();
-    throw new SetupError(`A second tool is named ${taken}.`, "Rename the one given to startDesk.");
-  }
-  const stranded = added.filter(({ approval }) => approval === "staff").map(({ name }) => name);
+  const { folder, givenTools: given } = config;
+  const own = await loadTools(config.tools, { folder, log, reserved, given });
+  const stranded = own.tools.filter(({ approval }) => approval === "staff").map(({ name }) => name);
   if (stranded.length > 0 && !hasOffice) {
     log.warn({ tools: stranded }, "There is no staff.channel, so nobody can approve these tools");
   }
   // A ticket that could go nowhere is not offered.
   const offered = builtIn.filter((tool) => tool !== ticket || hasOffice || url);
-  return { tools: [...offered, ...added], close: () => own.close() };
+  return { tools: [...offered, ...own.tools], close: () => own.close() };
 }

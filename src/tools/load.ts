@@ -15,6 +15,8 @@ interface Options {
   log: Log;
   /** The built-in tools' names. */
   reserved: string[];
+  /** Tools that code has made already, which are checked with the rest. */
+  given?: Tool[];
 }
 
 interface Loaded {
@@ -66,7 +68,7 @@ function checkReceipt({ name, receipt = "", schema }: Tool): void {
 export async function loadTools(settings: ToolSettings[], options: Options): Promise<Loaded> {
   const results = await Promise.allSettled(settings.map((entry) => loadEntry(entry, options)));
   const loaded = results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
-  const tools = loaded.flatMap((entry) => entry.tools);
+  const tools = [...loaded.flatMap((entry) => entry.tools), ...(options.given ?? [])];
   const close = async (): Promise<void> => {
     await Promise.all(loaded.map((entry) => entry.close()));
   };

@@ -106,6 +106,9 @@ test.each([
   [{ platforms: [kiosk(), kiosk()] }, /cannot name a platform/],
   [{ tools: [tool("calculate")] }, /calculate/],
   [{ tools: [tool("twin"), tool("twin")] }, /second tool is named twin/],
+  [{ tools: [tool("calculate")] }, /built-in tool's name/],
+  [{ tools: [{ ...tool("spaced"), name: "look up" }] }, /cannot name a tool/],
+  [{ tools: [{ ...tool("refund"), receipt: "Refunded {sum}" }] }, /receipt of refund uses/],
 ])("mistake %# stops the start, which can then be tried again", async (options, cause) => {
   const folder = scratch({ "deskhand.yaml": QUIET });
   const failure = await start({ folder, ...options }).catch((error) => error);
