@@ -4,7 +4,7 @@ display_information:
   description: Answers support questions from your help articles.
 features:
   bot_user:
-    display_name: Deskhand
+    display_name: deskhand
     always_online: true
   app_home:
     home_tab_enabled: false

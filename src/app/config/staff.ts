@@ -62,7 +62,7 @@ export function staffSchema(id: z.ZodString) {
       .describe("How long an approval stays open."),
     remindMinutes: amount(24 * 60)
       .default(15)
-      .describe("When a handoff that is still waiting is raised again."),
+      .describe("When a handoff or approval that is still waiting is raised again."),
     unansweredMinutes: amount(24 * 60)
       .default(5)
       .describe("Staff are alerted when a customer's message has had no answer for this long."),
