@@ -8,11 +8,11 @@ import type { Knowledge, Passage } from "../core/passages.ts";
 import type { Hold } from "../core/store.ts";
 import type { Tool } from "../tools/tool.ts";
 import { claimCheck } from "./claim-check.ts";
+import { configuredModel } from "./configured-model.ts";
 import { buildGraph } from "./graph.ts";
 import { dueForSummary } from "./history.ts";
 import { draftLesson, type Teaching } from "./lesson.ts";
 import type { ModelSettings } from "./model/endpoint.ts";
-import { Model } from "./model/model.ts";
 import { agentNode } from "./nodes/agent.ts";
 import { type Asking, approveNode } from "./nodes/approve.ts";
 import { checkNode } from "./nodes/check.ts";
@@ -68,11 +68,7 @@ export interface Agent {
 
 export function createAgent(options: AgentOptions): Agent {
   const { limits, tools, log } = options;
-  const modelLimits = {
-    deadlineMs: limits.modelSeconds * 1000,
-    silenceMs: limits.modelSilenceSeconds * 1000,
-  };
-  const model = options.models.length > 0 ? new Model(options.models, modelLimits, log) : undefined;
+  const model = configuredModel(options, log);
   const system = systemPrompt(options.name, options.instructions);
   const check = claimCheck(tools, options.judge ? model : undefined);
   const graph = buildGraph(

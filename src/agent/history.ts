@@ -1,4 +1,6 @@
 import type { Decision } from "../core/actions.ts";
+import type { Passage } from "../core/passages.ts";
+import { clip } from "../core/text.ts";
 
 /** A tool call and its result live in one object, so no trimming can part them. */
 export interface Call {
@@ -20,6 +22,20 @@ export interface Round {
   reasoning?: { model: string; text: string };
 }
 
+/** How to find again a passage that an answer cited, if it still exists. */
+interface Cited {
+  source: string;
+  query: string;
+}
+
+export function toCited({
+  source,
+  title,
+  text,
+}: Pick<Passage, "source" | "title" | "text">): Cited {
+  return { source, query: `${title}\n${clip(text, 300)}` };
+}
+
 /** One turn as the model remembers it. */
 export interface Exchange {
   turn: number;
@@ -30,8 +46,7 @@ export interface Exchange {
   earlier?: string;
   rounds: Round[];
   answer?: string;
-  /** How to find again what the answer cited, if it still exists. */
-  cited?: { source: string; query: string }[];
+  cited?: Cited[];
   /** The turn whose calls these are, if they were decided only after the customer had moved on. */
   origin?: number;
   /** By request id. */

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Batch, Decision } from "../core/actions.ts";
+import { NOT_RUN } from "../core/call-results.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Call, Exchange } from "./history.ts";
@@ -65,12 +66,12 @@ function planOne(call: Call, offered: Tool[], exchange: Exchange, host: Host): P
   const id = createHash("sha256").update(seed.join("\n")).digest("hex").slice(0, 24);
   if (tool.effect === "read" && tool.approval === "none") return { tool, args, json, id };
 
-  if (host.shadow) throw new Error("not run, because actions are switched off.");
+  if (host.shadow) throw new Error(`${NOT_RUN}, because actions are switched off.`);
   if (json.length > MAX_ARGS) throw new Error(`the arguments are over ${MAX_ARGS} characters.`);
   const same = (other: { tool: string; args: string }): boolean =>
     other.tool === tool.name && canonical(other.args) === canonical(json);
   if (host.pending.some(same))
-    throw new Error("not run: the same call is already waiting for approval.");
+    throw new Error(`${NOT_RUN}: the same call is already waiting for approval.`);
   const doubtful = host
     .writes()
     .some(
@@ -82,7 +83,7 @@ function planOne(call: Call, offered: Tool[], exchange: Exchange, host: Host): P
     );
   if (doubtful)
     throw new Error(
-      "not run: the same call may already have gone through, and has to be checked first.",
+      `${NOT_RUN}: the same call may already have gone through, and has to be checked first.`,
     );
   return { tool, args, json, id };
 }

@@ -1,4 +1,5 @@
 import type { Write } from "../core/actions.ts";
+import { OUTCOME_UNKNOWN } from "../core/call-results.ts";
 import { messageOf, OVER } from "../core/errors.ts";
 import { guarded } from "../core/guard.ts";
 import { clip } from "../core/text.ts";
@@ -8,9 +9,9 @@ import type { Host } from "./state.ts";
 
 /** Tries at an idempotent write whose outcome stays unknown. */
 const TRIES = 3;
-const MAX_RESULT = 8_000;
-const UNKNOWN =
-  "the outcome is unknown: it may or may not have happened. Do not call it again, and do not say that it was or was not done.";
+/** The characters of a result that are kept. */
+export const MAX_RESULT = 8_000;
+const UNKNOWN = `${OUTCOME_UNKNOWN}: it may or may not have happened. Do not call it again, and do not say that it was or was not done.`;
 
 /** Gives up on a tool at its time limit, whether or not it heeds its signal. */
 export async function runBounded(

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { FAILED, NOT_RUN, OUTCOME_UNKNOWN, reasonIn } from "../core/call-results.ts";
 import { SetupError } from "../core/errors.ts";
 import { type EntryOf, entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
 import type { Conversation, Store } from "../core/store.ts";
+import { DAY_MS } from "../core/time.ts";
 import { rewind } from "../desk/rewind.ts";
 import { TICKETS } from "../desk/staff/writes.ts";
 import type { Replay } from "../server/api/shapes.ts";
@@ -31,7 +33,7 @@ function chooseTurn(id: string, turns: Map<number, JournalEntry[]>, wanted?: num
 }
 
 function sameCall(call: EntryOf<"tool">, tool: Tool, args: unknown): boolean {
-  if (call.name !== tool.name || call.result.startsWith("Error: not run")) return false;
+  if (call.name !== tool.name || call.result.startsWith(FAILED + NOT_RUN)) return false;
   try {
     return isDeepStrictEqual(tool.parse(JSON.parse(call.args.trim() || "{}")), args);
   } catch {
@@ -51,13 +53,13 @@ function fromRecord(journal: JournalEntry[], turn: number, notes: Set<string>): 
     const call = same.find((one) => one.turn === turn && !used.has(one)) ?? same[0];
     if (!call) {
       notes.add(`${tool.name} ${JSON.stringify(args)} is not in the record, so that call failed.`);
-      throw new Error("not run, because this is a replay and no such call was recorded.");
+      throw new Error(`${NOT_RUN}, because this is a replay and no such call was recorded.`);
     }
     used.add(call);
     if (tool.effect === "write") notes.add(`${tool.name} did not run. Its result is the record's.`);
     if (call.ok) return call.result;
-    const cause = call.result.replace(/^Error: /, "");
-    throw cause.startsWith("the outcome is unknown") ? new OutcomeUnknown(cause) : new Error(cause);
+    const cause = reasonIn(call.result);
+    throw cause.startsWith(OUTCOME_UNKNOWN) ? new OutcomeUnknown(cause) : new Error(cause);
   };
 }
 
@@ -103,7 +105,7 @@ export async function replayTurn(
     await hold?.commit({ ...rewind(journal, ledger, turn), clear: [SEED.id] });
     await hold?.abandon();
     const [ticket] = entriesOf(before, "ticket");
-    if (ticket) await sandbox.store.marks.add(TICKETS, ticket.number - 1, 86_400_000);
+    if (ticket) await sandbox.store.marks.add(TICKETS, ticket.number - 1, DAY_MS);
     const after = (await sandbox.answer([first, ...rest])).filter(({ type }) => type !== "summary");
     const changed = !isDeepStrictEqual(gist(before), gist(after));
     return { conversation: id, turn, before, after, changed, notes: [...notes] };

@@ -6,6 +6,7 @@ import type { JournalEntry, Outcome } from "./journal.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Rate } from "./platform.ts";
 import type { State } from "./standing.ts";
+import { DAY_MS } from "./time.ts";
 
 /** A message in an inbox. `over` names the limit that it passed; its text is then not whole. */
 export type Waiting = Message & { over?: "length" | "inbox"; act?: Act };
@@ -199,7 +200,7 @@ export interface Store {
 }
 
 /** The lifetime of a mark that is never to expire. */
-export const FOR_GOOD_MS = 36_500 * 86_400_000;
+export const FOR_GOOD_MS = 36_500 * DAY_MS;
 
 /** How long a message id is remembered. Slack may send an event again for a day. */
 export const SEEN_MS = 72 * 3_600_000;

@@ -1,6 +1,7 @@
 import type { Answer } from "../agent/agent.ts";
 import { notesOn } from "../agent/files.ts";
 import type { File, Host } from "../agent/state.ts";
+import { NOT_RUN } from "../core/call-results.ts";
 import { OVER } from "../core/errors.ts";
 import type { Author } from "../core/events.ts";
 import type { NodeName } from "../core/journal.ts";
@@ -9,12 +10,12 @@ import type { Words } from "../core/words.ts";
 import { Attachments } from "./attachments.ts";
 import { nextBatch } from "./batch.ts";
 import type { Job } from "./job.ts";
-import { recorder } from "./limits.ts";
 import { messagePerStep } from "./progress/message-per-step.ts";
 import { OneMessage } from "./progress/one-message.ts";
 import { noProgress, type Progress } from "./progress/progress.ts";
 import { DECIDED, earlierIn, questionOf } from "./question.ts";
 import { recall } from "./recall.ts";
+import { recorder } from "./recorder.ts";
 import { askApproval, pendingFor } from "./staff/approvals.ts";
 import { takesOver } from "./staff/entries.ts";
 import { asksForPerson, handOff, remember, staffHaveIt } from "./staff/handoff.ts";
@@ -164,7 +165,7 @@ export class Answering {
       saveWrite: async (write, tool) => {
         const approved = job.turn.decided?.writes.some(({ id }) => id === write.id);
         if (write.state === "started" && !approved && (await staffHaveIt(job))) {
-          throw new Error("not run, because staff have taken over.");
+          throw new Error(`${NOT_RUN}, because staff have taken over.`);
         }
         if (write.state === "started") signal.throwIfAborted();
         this.#committed = true;

@@ -5,9 +5,10 @@ import type { Message, Place } from "../core/events.ts";
 import type { Log } from "../core/log.ts";
 import type { Platform } from "../core/platform.ts";
 import type { Store } from "../core/store.ts";
+import { DAY_MS } from "../core/time.ts";
 import type { Intake } from "./intake.ts";
 
-const RECENT_MS = 7 * 86_400_000;
+const RECENT_MS = 7 * DAY_MS;
 const MAX_CONVERSATIONS = 1_000;
 const READERS = 4;
 const READ_TRIES = 6;

@@ -5,10 +5,10 @@ import type { Message } from "../core/events.ts";
 import type { Log } from "../core/log.ts";
 import type { Link, Platform } from "../core/platform.ts";
 import type { Store } from "../core/store.ts";
+import { DAY_MS } from "../core/time.ts";
 import { CatchUp } from "./catch-up.ts";
 import type { Intake } from "./intake.ts";
 
-const DAY_MS = 86_400_000;
 const KEPT_MS = 3_650 * DAY_MS;
 const TICK_MS = 1_000;
 /** A link can look alive for about two minutes after it has died. */

@@ -1,8 +1,7 @@
-import type { Host } from "../agent/state.ts";
+import { dayOf } from "../core/counts.ts";
 import type { Reply, Tokens } from "../core/journal.ts";
 import type { Marks, Waiting } from "../core/store.ts";
 import type { Words } from "../core/words.ts";
-import type { Held } from "./held.ts";
 import type { Services } from "./settings.ts";
 
 const HOUR_MS = 3_600_000;
@@ -10,22 +9,12 @@ const HOUR_MS = 3_600_000;
 const PEOPLE_PER_CONVERSATION = 5;
 
 function todayKey(): string {
-  return `tokens:${new Date().toISOString().slice(0, 10)}`;
+  return `tokens:${dayOf(Date.now())}`;
 }
 
-async function countTokens(marks: Marks, tokens: Tokens): Promise<void> {
+/** Adds to what the day's budget has used. */
+export async function countTokens(marks: Marks, tokens: Tokens): Promise<void> {
   await marks.add(todayKey(), tokens.input + tokens.output, 25 * HOUR_MS);
-}
-
-/** Journals what the graph reports, and counts its tokens. */
-export function recorder(services: Services, held: Held, turn: number): Host["record"] {
-  return async (event) => {
-    services.meter?.event(event);
-    await Promise.all([
-      held.record(turn, event),
-      event.type === "model" && countTokens(services.store.marks, event.tokens),
-    ]);
-  };
 }
 
 /** Counts a new turn, and gives the reply to it if it is past a limit. */

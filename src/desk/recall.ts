@@ -1,7 +1,6 @@
-import type { Call, Exchange, Round } from "../agent/history.ts";
+import { type Call, type Exchange, type Round, toCited } from "../agent/history.ts";
 import { withoutIds } from "../agent/prompts.ts";
 import { entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
-import { clip } from "../core/text.ts";
 import type { Words } from "../core/words.ts";
 import type { Job } from "./job.ts";
 import { DECIDED, questionOf } from "./question.ts";
@@ -39,7 +38,7 @@ function answerIn(entries: JournalEntry[], words: Words): Pick<Exchange, "answer
   const passages = entriesOf(entries, "retrieve").flatMap((entry) => entry.passages);
   const cited = (reply.sources ?? []).slice(0, 2).flatMap((source) => {
     const passage = passages.find((one) => one.source === source);
-    return passage ? { source, query: `${passage.title}\n${clip(passage.text, 300)}` } : [];
+    return passage ? toCited(passage) : [];
   });
   const answer = reply.text.slice(0, reply.own).replace(/ ?\\\[\d+\\\]/g, "");
   return { answer: answer || undefined, cited };

@@ -1,9 +1,8 @@
 import type { Batch, Handoff } from "../core/actions.ts";
 import { entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
 import type { Ledger } from "../core/ledger.ts";
+import { DAY_MS } from "../core/time.ts";
 import { languageOf } from "../core/words.ts";
-
-const DAY_MS = 86_400_000;
 
 function openBatches(before: JournalEntry[], shift: number): Batch[] {
   const decisions = new Map(entriesOf(before, "decision").map((one) => [one.id, one.decision]));

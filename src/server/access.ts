@@ -2,11 +2,12 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import type { Marks } from "../core/store.ts";
+import { DAY_MS } from "../core/time.ts";
 import { refuse } from "./api/input.ts";
 
 const COOKIE = "deskhand_session";
 const COOKIE_PATH = "/api";
-const SESSION_MS = 7 * 86_400_000;
+const SESSION_MS = 7 * DAY_MS;
 
 function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();

@@ -40,12 +40,7 @@ describeInBrowser("the playground", () => {
         "Your order is on its way. It should arrive tomorrow.",
       ]);
       expect(await nodes(page, "running")).toEqual([]);
-      expect(await nodes(page, "visited")).toEqual([
-        "agent",
-        "check",
-        "retrieve",
-        "tools",
-      ]);
+      expect(await nodes(page, "visited")).toEqual(["agent", "check", "retrieve", "tools"]);
     }
 
     await chat.getByRole("link", { name: "Why this reply?" }).click();

@@ -1,12 +1,11 @@
 import type { Reply } from "../../core/journal.ts";
-import { clip } from "../../core/text.ts";
 import { isGreeting, isThanks } from "../../core/words.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { type Grounded, type Grounds, grounder } from "../citations/ground.ts";
 import { sourceList } from "../citations/sources.ts";
 import type { ClaimCheck } from "../claim-check.ts";
 import { describeFiles, notesOn } from "../files.ts";
-import { windowOf } from "../history.ts";
+import { toCited, windowOf } from "../history.ts";
 import type { Completion, ToolSpec } from "../model/endpoint.ts";
 import type { Model } from "../model/model.ts";
 import { passageReply } from "../passage-reply.ts";
@@ -134,10 +133,7 @@ function answer(
     notFound ? words.offerPerson : "",
     sourceList(cited, words),
   ];
-  const about = cited
-    .slice(0, 2)
-    .map(({ source, title, text }) => ({ source, query: `${title}\n${clip(text, 300)}` }));
-  const current = { ...state.current, cited: about };
+  const current = { ...state.current, cited: cited.slice(0, 2).map(toCited) };
   return {
     ...finish({ ...state, current }, reply, notes, plain || words.notFound),
     verdict: "unchecked",

@@ -1,16 +1,15 @@
 import type { Decision } from "../../core/actions.ts";
+import { FAILED, NOT_RUN } from "../../core/call-results.ts";
 import { messageOf } from "../../core/errors.ts";
 import { clip } from "../../core/text.ts";
 import type { Tool, ToolResult } from "../../tools/tool.ts";
 import type { Call } from "../history.ts";
 import { type Plan, planRound } from "../plan.ts";
 import { describePassages } from "../prompts.ts";
-import { runBounded, runWrite } from "../run-tool.ts";
+import { MAX_RESULT, runBounded, runWrite } from "../run-tool.ts";
 import type { Node } from "../state.ts";
 
-const MAX_RESULT = 8_000;
-
-const NOT_RUN: Record<Exclude<Decision, "approved">, string> = {
+const REASONS: Record<Exclude<Decision, "approved">, string> = {
   denied: "staff declined it",
   expired: "nobody approved it in time",
   withdrawn: "the customer cancelled it",
@@ -35,10 +34,10 @@ export function toolsNode(tools: Tool[], seconds: number): Node {
       if (typeof plan !== "object") throw new Error(plan);
       const decision = decisionOn(plan);
       if (decision !== "approved")
-        throw new Error(`not run, because ${NOT_RUN[decision]}. Do not call it again.`);
+        throw new Error(`${NOT_RUN}, because ${REASONS[decision]}. Do not call it again.`);
       if (plan.tool.effect === "read") return runBounded(plan, host, seconds);
       if (declined && plan.tool.approval === "none") {
-        throw new Error("not run, because a call that it came with was not approved.");
+        throw new Error(`${NOT_RUN}, because a call that it came with was not approved.`);
       }
       const write = writing.get(plan.id) ?? runWrite(plan, host, seconds);
       writing.set(plan.id, write);
@@ -56,7 +55,7 @@ export function toolsNode(tools: Tool[], seconds: number): Node {
             found.push(...more);
             return { ok: true, text: parts.join("\n") || "(No output.)" };
           },
-          (error) => ({ ok: false, text: `Error: ${messageOf(error)}` }),
+          (error) => ({ ok: false, text: FAILED + messageOf(error) }),
         );
         // A turn that was stopped is continued later, so its calls have not failed.
         host.signal.throwIfAborted();

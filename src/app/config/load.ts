@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { parse, populate } from "dotenv";
 import type { ModelSettings } from "../../agent/model/endpoint.ts";
@@ -11,6 +10,7 @@ import type { Tool } from "../../tools/tool.ts";
 import { packageFile } from "../package.ts";
 import { embeddingsFrom, modelsFrom } from "./environment.ts";
 import { type Env, parseConfig } from "./file.ts";
+import { configFile, dataFolderIn, sourcesOf } from "./paths.ts";
 import type { FileConfig } from "./schema.ts";
 import { readSettingsFile } from "./text-file.ts";
 
@@ -36,17 +36,6 @@ export interface Config
   env: Env;
 }
 
-function findFile(folder: string, given: string | undefined): string {
-  if (given === undefined) {
-    const other = resolve(folder, "deskhand.yml");
-    const usual = resolve(folder, "deskhand.yaml");
-    return existsSync(other) && !existsSync(usual) ? other : usual;
-  }
-  const file = resolve(folder, given);
-  if (existsSync(file)) return file;
-  throw new SetupError(`There is no config file at ${file}.`, "Check the path after --config.");
-}
-
 /**
  * Reads `.env` into `env`, without overriding what is set, and then the config file. `adapters`
  * names the platforms that code adds to Slack and Discord.
@@ -60,24 +49,20 @@ export function loadConfig(
   for (const name of Object.keys(env)) if (env[name] === "") delete env[name];
   populate(env as Record<string, string>, parse(readSettingsFile(resolve(folder, ".env")) ?? ""));
 
-  const file = findFile(folder, given);
+  const file = configFile(folder, given);
+  if (given !== undefined && !existsSync(file)) {
+    throw new SetupError(`There is no config file at ${file}.`, "Check the path after --config.");
+  }
   const text = readSettingsFile(file);
-  const beside = (path: string): string =>
-    resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
-  const own = existsSync(beside("knowledge")) ? [{ path: beside("knowledge") }] : undefined;
 
   // With nothing of the operator's to go on, the example is the whole config.
   const example = packageFile("example/deskhand.yaml");
   const settings =
-    text === undefined && !own
+    text === undefined && !sourcesOf(file)
       ? { ...parseConfig(readSettingsFile(example) ?? "", example, env), knowledge: undefined }
       : parseConfig(text ?? "", file, env, adapters);
   const { model: _model, fallbackModel: _fallback, retention, ...rest } = settings;
-  const knowledge =
-    settings.knowledge?.map(
-      ({ path = "", url, ...more }): Source =>
-        url ? { url, ...more } : { path: beside(path), ...more },
-    ) ?? own;
+  const knowledge = sourcesOf(file, settings.knowledge);
   const models = modelsFrom(settings, env);
   return {
     ...rest,
@@ -92,7 +77,7 @@ export function loadConfig(
       en: { ...defaultWords.en, ...settings.words.en },
       zh: { ...defaultWords.zh, ...settings.words.zh },
     },
-    dataFolder: resolve(folder, ".deskhand"),
+    dataFolder: dataFolderIn(folder),
     env,
   };
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { type Finding, failureOf, ok, warning } from "../../core/finding.ts";
 import { defaultWords } from "../../core/words.ts";
 import { addressFrom, embeddingsFrom, modelsFrom } from "../config/environment.ts";
 import { type Env, parseConfig } from "../config/file.ts";
 import { type Config, loadConfig } from "../config/load.ts";
+import { configFile, dataFolderIn, sourcesOf } from "../config/paths.ts";
 import type { FileConfig } from "../config/schema.ts";
 import { readSettingsFile } from "../config/text-file.ts";
 
@@ -63,10 +63,7 @@ function soundKeys(file: string, env: Env, faults: Faults): FileConfig {
 /** As much of a config that does not load as can be trusted. */
 function salvage(folder: string, file: string, env: Env, faults: Faults): Config {
   const settings = soundKeys(file, env, faults);
-  const beside = (path: string): string =>
-    resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
-  const sources =
-    settings.knowledge ?? (existsSync(beside("knowledge")) ? [{ path: "knowledge" }] : []);
+  const sources = sourcesOf(file, settings.knowledge);
   const models = faults.attempt(() => modelsFrom(settings, env), "model") ?? [];
   // Embeddings take the model's server and key unless they have their own.
   if (settings.embeddings && faults.lost.has("model")) faults.lost.add("embeddings");
@@ -75,37 +72,32 @@ function salvage(folder: string, file: string, env: Env, faults: Faults): Config
     : faults.attempt(() => embeddingsFrom(settings, models), "embeddings");
   return {
     ...settings,
-    knowledge: sources.map((source) =>
-      "url" in source && source.url
-        ? { ...source, url: source.url }
-        : { path: beside(source.path ?? "") },
-    ),
-    usesExample: sources.length === 0,
+    knowledge: sources ?? [],
+    usesExample: sources === undefined,
     models,
     embeddings,
     words: defaultWords,
     retentionDays: undefined,
     givenTools: [],
     folder: dirname(file),
-    dataFolder: resolve(folder, ".deskhand"),
+    dataFolder: dataFolderIn(folder),
     env,
   };
 }
 
 /** Loads the config as `start` does. A fault in it is a finding, and the rest is still used. */
 export function readSettings(folder: string, given: string | undefined, env: Env): Settings {
-  const names = given === undefined ? ["deskhand.yaml", "deskhand.yml"] : [given];
-  const file = names.map((name) => resolve(folder, name)).find(existsSync);
+  const file = configFile(folder, given);
+  const exists = existsSync(file);
   const faults = new Faults();
   const { findings, lost } = faults;
-  if (given !== undefined && !file) lost.add(EVERY_KEY);
+  if (given !== undefined && !exists) lost.add(EVERY_KEY);
   const config =
-    faults.attempt(() => loadConfig(folder, given, env)) ??
-    salvage(folder, file ?? resolve(folder, given ?? "deskhand.yaml"), env, faults);
+    faults.attempt(() => loadConfig(folder, given, env)) ?? salvage(folder, file, env, faults);
   faults.attempt(() => addressFrom(env));
   if (findings.length === 0) {
     findings.push(
-      ok(file ? `${file} is valid.` : "There is no deskhand.yaml, so the defaults apply."),
+      ok(exists ? `${file} is valid.` : "There is no deskhand.yaml, so the defaults apply."),
     );
   }
   return { config, findings, lost: (key) => lost.has(key) || lost.has(EVERY_KEY) };

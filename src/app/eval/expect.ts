@@ -1,3 +1,4 @@
+import { FAILED, NOT_RUN } from "../../core/call-results.ts";
 import { entriesOf, type JournalEntry, type Outcome } from "../../core/journal.ts";
 import type { Passage } from "../../core/passages.ts";
 import type { Words } from "../../core/words.ts";
@@ -31,7 +32,7 @@ export function happenedIn(entries: JournalEntry[], found: Passage[], words: Wor
   // A call that a decision stopped was made, and counted, in an earlier turn.
   const decided = entries.some(({ type }) => type === "decision");
   const made = entriesOf(entries, "tool").filter(
-    ({ result }) => !(decided && result.startsWith("Error: not run, because")),
+    ({ result }) => !(decided && result.startsWith(`${FAILED}${NOT_RUN}, because`)),
   );
   return {
     text: reply ? withoutSources(reply, words) : "",

@@ -1,7 +1,8 @@
 import { entriesOf, type JournalEntry, turnsOf } from "../../core/journal.ts";
+import { DAY_MS } from "../../core/time.ts";
 
 /** A DM goes on for months, and what was asked long ago is not what staff are wanted for. */
-const RECENT_MS = 86_400_000;
+const RECENT_MS = DAY_MS;
 
 /** The words of greeting, thanking, agreeing, chasing and asking for a person. */
 const SMALL_TALK = new RegExp(

@@ -5,12 +5,12 @@ import type { Log } from "../../core/log.ts";
 import type { Platform } from "../../core/platform.ts";
 import type { Store } from "../../core/store.ts";
 import { clip, escapeMarkdown } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { fill, type Words } from "../../core/words.ts";
 import { repeatDuty } from "../duty.ts";
 import type { Hours } from "../staff/hours.ts";
 import { postOnce } from "../staff/post-once.ts";
 
-const DAY_MS = 86_400_000;
 const WEEK_MS = 7 * DAY_MS;
 const EVERY_MS = 5 * 60_000;
 /** A digest that could not go on its day is tried for this many more. */

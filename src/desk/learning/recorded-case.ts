@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { FAILED, NOT_RUN, OUTCOME_UNKNOWN, reasonIn } from "../../core/call-results.ts";
 import type { SavedCase } from "../../core/documents.ts";
 import { SetupError } from "../../core/errors.ts";
 import {
@@ -16,8 +17,9 @@ import { handedOff } from "./cases.ts";
 const UNEXPECTED = ["search_knowledge", "calculate", "request_human"];
 const BUILT_IN = [...UNEXPECTED, "submit_ticket"];
 /** How the desk refuses a call that never reaches its tool. */
-const REFUSED =
-  /^Error: (?:not run|no such tool|bad arguments|the arguments (?:were|are)|this tool works only|at most \d+ calls)/;
+const REFUSED = new RegExp(
+  `^${FAILED}(?:${NOT_RUN}|no such tool|bad arguments|the arguments (?:were|are)|this tool works only|at most \\d+ calls)`,
+);
 /** Such a turn shows nothing that the next run should repeat. */
 const BROKEN: Outcome[] = ["apology", "set-aside", "withheld"];
 
@@ -46,8 +48,8 @@ function callsIn(entries: JournalEntry[]): EntryOf<"tool">[] {
 }
 
 function cannedResult({ name, args, result, ok }: EntryOf<"tool">): object {
-  const cause = result.replace(/^Error: /, "").trim() || "it failed.";
-  const failure = cause.startsWith("the outcome is unknown")
+  const cause = reasonIn(result).trim() || "it failed.";
+  const failure = cause.startsWith(OUTCOME_UNKNOWN)
     ? { unknown: "the service did not answer." }
     : { error: cause };
   return { ...patternOf(name, args), ...(ok ? { result } : failure) };

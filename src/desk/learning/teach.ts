@@ -5,7 +5,7 @@ import { entriesOf, type JournalEntry } from "../../core/journal.ts";
 import { clip, escapeMarkdown } from "../../core/text.ts";
 import { fill } from "../../core/words.ts";
 import type { Job } from "../job.ts";
-import { recorder } from "../limits.ts";
+import { recorder } from "../recorder.ts";
 import { nameOf } from "../staff/cards.ts";
 import { runErrands } from "../staff/errands.ts";
 import { button, cardWith } from "../staff/presses.ts";

@@ -2,13 +2,13 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
 import type { Stored } from "../../core/store.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { repeatDuty } from "../duty.ts";
 import type { Archive } from "./archive.ts";
 import { removeFrom } from "./documents.ts";
 import { rewrite } from "./rewrite.ts";
 import { removeTraces } from "./traces.ts";
 
-const DAY_MS = 86_400_000;
 const EVERY_MS = 3_600_000;
 const PAGE = 200;
 /** No conversation has this id. Holding it makes a process the one that removes. */

@@ -2,6 +2,7 @@ import type { Card, Errand } from "../../core/actions.ts";
 import { SendError } from "../../core/errors.ts";
 import type { Place } from "../../core/events.ts";
 import type { Platform } from "../../core/platform.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { failureOf } from "../delivery.ts";
 import type { Job } from "../job.ts";
 import { Outbox } from "../outbox.ts";
@@ -9,7 +10,7 @@ import { cardThreadKey } from "./entries.ts";
 
 /** The customer is waiting meanwhile, and is told if staff cannot be reached. */
 const PATIENCE_MS = 60_000;
-const THREAD_MS = 90 * 86_400_000;
+const THREAD_MS = 90 * DAY_MS;
 /** Leaves room in a card for any foot that may come later. */
 const FOOT = "x".repeat(500);
 const KEPT_CARDS = 10;

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../core/time.ts";
 import type { Language } from "../../core/words.ts";
 
 export interface Hours {
@@ -31,7 +32,7 @@ export function nextOpen(hours: Hours | undefined, now: number): number {
   };
   // Stepping leaves clock changes to the platform's time zone data.
   let at = now;
-  while (!isOpen(at) && at < now + 8 * 86_400_000) at += STEP_MS - (at % STEP_MS);
+  while (!isOpen(at) && at < now + 8 * DAY_MS) at += STEP_MS - (at % STEP_MS);
   return at;
 }
 

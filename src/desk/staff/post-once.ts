@@ -5,8 +5,9 @@ import type { Place } from "../../core/events.ts";
 import { guarded } from "../../core/guard.ts";
 import type { Platform } from "../../core/platform.ts";
 import type { Hold, Store } from "../../core/store.ts";
+import { DAY_MS } from "../../core/time.ts";
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 /** The line may be what the post is about, so it does not wait to the end of a long one. */
 const LINE_MS = 5_000;
 const DONE = "done";

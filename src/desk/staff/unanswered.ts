@@ -6,6 +6,7 @@ import type { Platform } from "../../core/platform.ts";
 import type { State } from "../../core/standing.ts";
 import type { Store } from "../../core/store.ts";
 import { escapeMarkdown } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { fill, type Words } from "../../core/words.ts";
 import { type Unanswered, unansweredIn } from "../backlog.ts";
 import { repeatDuty } from "../duty.ts";
@@ -16,7 +17,7 @@ import type { Staff } from "./staff.ts";
 
 const MINUTE_MS = 60_000;
 const LOOK_MS = 15_000;
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 /** Few enough for one message on any platform. */
 const LISTED = 5;
 /** These wait for staff and not for the bot, and have reminders of their own. */

@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Author } from "../../core/events.ts";
 import { FOR_GOOD_MS } from "../../core/store.ts";
 import { clip, escapeMarkdown } from "../../core/text.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { fill } from "../../core/words.ts";
 import type { Job } from "../job.ts";
 import { describeCall, exactArgs, quote, whoAndWhere } from "./cards.ts";
@@ -13,7 +14,7 @@ import { handOff } from "./handoff.ts";
 /** The mark that holds the latest ticket's number. */
 export const TICKETS = "tickets";
 const KEPT_WRITES = 60;
-const TICKET_MS = 30 * 86_400_000;
+const TICKET_MS = 30 * DAY_MS;
 
 function reportUnknown(job: Job, write: Write, asker: Author): void {
   const { id, tool, args } = write;

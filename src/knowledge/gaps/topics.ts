@@ -1,11 +1,11 @@
 import type { Documents, Gap } from "../../core/documents.ts";
 import type { Gaps, Topic } from "../../core/gaps.ts";
 import type { Revised } from "../../core/passages.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { breathe, paced } from "../pace.ts";
 import { answered, type Lead, leadFor, readTaught } from "./closing.ts";
 import { groupQuestions } from "./group.ts";
 
-const DAY_MS = 86_400_000;
 /** Grouping takes time and memory by the square of this. */
 const MAX_QUESTIONS = 3_000;
 

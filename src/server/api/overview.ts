@@ -1,10 +1,9 @@
 import { Hono } from "hono";
 import { type Counts, dayOf, waitPercentile } from "../../core/counts.ts";
 import type { Filter, Store } from "../../core/store.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { queryOf, upTo } from "./input.ts";
 import type { Figures, Overview } from "./shapes.ts";
-
-const DAY_MS = 86_400_000;
 
 function figuresOf(counts: Counts): Figures {
   const { messages = 0, answers = 0, handoffs = 0 } = counts;

@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { SEEN_MS, type Store } from "../../core/store.ts";
-import { overflowOf } from "../format.ts";
+import { overflowOf } from "../rules.ts";
 import { inOrder } from "./holds.ts";
 import { conversationKey, holdKey, sharedKey } from "./keys.ts";
 import { NOW, script } from "./script.ts";

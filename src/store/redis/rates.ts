@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import type { Rate } from "../../core/platform.ts";
 import type { Rates } from "../../core/store.ts";
-import { STRICT_MS } from "../format.ts";
+import { STRICT_MS } from "../rules.ts";
 import { sharedKey } from "./keys.ts";
 import { NOW, type Script, script } from "./script.ts";
 

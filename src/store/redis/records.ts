@@ -2,7 +2,7 @@ import type { Redis } from "ioredis";
 import { LostHoldError, messageOf } from "../../core/errors.ts";
 import { platformOf } from "../../core/ids.ts";
 import { type Records, SEEN_MS, type Stored } from "../../core/store.ts";
-import { asStored } from "../format.ts";
+import { asStored } from "../rules.ts";
 import { FENCE, inOrder } from "./holds.ts";
 import { waitingKey } from "./inbox.ts";
 import { conversationKey, holdKey, markKey } from "./keys.ts";

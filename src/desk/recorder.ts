@@ -1,0 +1,15 @@
+import type { Host } from "../agent/state.ts";
+import type { Held } from "./held.ts";
+import { countTokens } from "./limits.ts";
+import type { Services } from "./settings.ts";
+
+/** Journals what the graph reports, and counts its tokens. */
+export function recorder(services: Services, held: Held, turn: number): Host["record"] {
+  return async (event) => {
+    services.meter?.event(event);
+    await Promise.all([
+      held.record(turn, event),
+      event.type === "model" && countTokens(services.store.marks, event.tokens),
+    ]);
+  };
+}
