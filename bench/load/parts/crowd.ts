@@ -8,7 +8,7 @@ async function crowdInto(split: boolean) {
     await people.keepBusy(300);
     model.callMs = 2_000;
     // All arrive before the first has had its two model calls.
-    const timings = await people.arrive(SIZE, SIZE / 3);
+    const timings = await people.arrive(SIZE, SIZE / 4);
     await settle();
     const usages = await Promise.all(processes.map((subject) => subject.ask("usage")));
     return [
@@ -26,7 +26,7 @@ async function crowdInto(split: boolean) {
 }
 
 export async function crowd() {
-  printTable(`${SIZE} conversations begun within 3 s, with a model that takes 2 s a call`, [
+  printTable(`${SIZE} conversations begun within 4 s, with a model that takes 2 s a call`, [
     ["", "most in flight", "answered", "ack p99 ms", "slowest answer s", "peak memory"],
     await crowdInto(true),
     await crowdInto(false),

@@ -3,7 +3,7 @@ import { printTable } from "../figures.ts";
 import { onStages, type Stage } from "../stage.ts";
 
 /** What the store holds. SQLite's free pages are used again, so they do not count. */
-async function bytesIn({ store, database, redis, settle }: Stage): Promise<number> {
+export async function bytesIn({ store, database, redis, settle }: Stage): Promise<number> {
   await settle();
   if (store === "SQLite") {
     const db = new Database(database, { readonly: true });
