@@ -1,7 +1,8 @@
 import type { Write } from "../core/actions.ts";
 import { OUTCOME_UNKNOWN } from "../core/call-results.ts";
-import { messageOf, OVER } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import { guarded } from "../core/guard.ts";
+import { firstOf, OVER } from "../core/signals.ts";
 import { clip } from "../core/text.ts";
 import { OutcomeUnknown, type ToolResult } from "../tools/tool.ts";
 import type { Plan } from "./plan.ts";
@@ -24,7 +25,7 @@ export async function runBounded(
     () => late.abort(new OutcomeUnknown("the tool did not answer in time.")),
     (tool.seconds ?? seconds) * 1000,
   );
-  const signal = AbortSignal.any([host.signal, late.signal]);
+  const signal = firstOf(host.signal, late.signal);
   const { id: user, name } = host.asker.user;
   const context = { ...host.asker, user: { id: user, name }, signal, idempotencyKey: id };
   const done = host.begin(tool.activity ?? "working");

@@ -41,12 +41,6 @@ export class LostHoldError extends Error {
   }
 }
 
-/**
- * The reason given to a signal whose work has ended. Node keeps a signal from `AbortSignal.any` in
- * memory while it has listeners, unless it is aborted.
- */
-export const OVER = new Error("the work has ended");
-
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,8 +1,9 @@
 import { EventEmitter, once } from "node:events";
-import { LostHoldError, messageOf, OVER } from "../core/errors.ts";
+import { LostHoldError, messageOf } from "../core/errors.ts";
 import type { Message } from "../core/events.ts";
 import { platformOf } from "../core/ids.ts";
 import type { JournalEntry } from "../core/journal.ts";
+import { firstOf, OVER } from "../core/signals.ts";
 import type { Hold } from "../core/store.ts";
 import { serveHeld } from "./conversation.ts";
 import { Held } from "./held.ts";
@@ -116,7 +117,7 @@ export class Desk {
   }
 
   async #serveUnder(hold: Hold, services: Services, serving: AbortController): Promise<void> {
-    const signal = AbortSignal.any([hold.signal, serving.signal]);
+    const signal = firstOf(hold.signal, serving.signal);
     try {
       await serveHeld(services, new Held(hold, await hold.ledger(), signal), {
         quarantine: this.#quarantine,

@@ -1,7 +1,5 @@
 import { SetupError } from "../core/errors.ts";
 
-export { asStored, overflowOf, STRICT_MS } from "./rules.ts";
-
 /** The layout of stored data. Raise it, with a migration, whenever older code could misread it. */
 export const FORMAT = 1;
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, OVER } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
+import { firstOf, OVER } from "../../core/signals.ts";
 import type { Scope } from "./scope.ts";
 
 /** The name that robots.txt and robots headers may address. */
@@ -100,7 +101,7 @@ export class Client {
       const response = await fetch(url, {
         redirect: "manual",
         headers: { "user-agent": AGENT, ...call.headers?.(url) },
-        signal: AbortSignal.any([this.#signal, ending.signal]),
+        signal: firstOf(this.#signal, ending.signal),
       });
       const head = { url, status: response.status, headers: response.headers };
       if (!response.ok || call.wants?.(head) === false) return head;

@@ -1,7 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, OVER } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { SourceStatus } from "../../core/passages.ts";
+import { firstOf, OVER } from "../../core/signals.ts";
 import type { Feed, FeedParts } from "../feed.ts";
 import { Notices } from "../notices.ts";
 import type { Progress } from "../progress.ts";
@@ -92,7 +93,7 @@ export class SiteFeed implements Feed {
     const late = new Error(`the crawl took more than ${minutes} minutes`);
     const timer = setTimeout(() => ending.abort(late), minutes * 60_000);
     const { shortfalls, faulty } = await this.#crawl(
-      AbortSignal.any([library.signal, ending.signal]),
+      firstOf(library.signal, ending.signal),
       progress,
     ).catch((error) => ({ shortfalls: new Set([messageOf(error)]), faulty: true }));
     clearTimeout(timer);

@@ -1,6 +1,6 @@
 import type { Rate } from "../../core/platform.ts";
 import type { Rates } from "../../core/store.ts";
-import { STRICT_MS } from "../format.ts";
+import { STRICT_MS } from "../rules.ts";
 
 interface Bucket {
   /** When the whole burst will be available again. */

@@ -11,7 +11,7 @@ import {
   SEEN_MS,
   type Stored,
 } from "../../core/store.ts";
-import { asStored } from "../format.ts";
+import { asStored } from "../rules.ts";
 import { type SqliteMarks, seenKey } from "./marks.ts";
 import { sqliteWriting } from "./writing.ts";
 

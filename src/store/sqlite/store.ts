@@ -1,8 +1,8 @@
 import type Database from "better-sqlite3";
 import { SEEN_MS, type Store, type Waiting } from "../../core/store.ts";
-import { overflowOf } from "../format.ts";
 import { LEASE_MS, seize } from "../lease.ts";
 import { everyPage } from "../paging.ts";
+import { overflowOf } from "../rules.ts";
 import { localBroadcast } from "./broadcast.ts";
 import { lockAsServer, openDatabase } from "./database.ts";
 import { sqliteDocuments } from "./documents.ts";

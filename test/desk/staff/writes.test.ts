@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
 import { inOrder } from "../../stand-ins/model/index.ts";
 import { setups } from "../../support/bot.ts";
@@ -57,11 +58,14 @@ describe.each(setups)("$name", (setup) => {
 
   test("a false claim is never on screen, and the model then calls the tool", async () => {
     const rest = gate();
+    // Long enough for the draft with the claim to be due on screen.
+    const later = rest.then(() => sleep(1_500));
     const lie = {
-      text: ["Sorry to hear that. ", "I've refunded your order. More", rest, " soon."],
+      text: ["Sorry to hear that. ", rest, "I've refunded your order. More", later, " soon."],
     };
     const respond = inOrder(lie, { calls: [refund] }, "Your refund has been issued.");
-    const bot = await openStaffed(setup, { refund: free, respond, config: { progress: "edit" } });
+    const shown = { config: { progress: "edit" }, pace: { draft: 100 } };
+    const bot = await openStaffed(setup, { refund: free, respond, ...shown });
     const spot = await bot.world.dm("I want my money back for 42");
     await until(() => bot.texts(spot)[0]?.startsWith("Sorry to hear that."));
     rest.open();

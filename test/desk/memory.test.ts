@@ -1,0 +1,25 @@
+import { queryObjects } from "node:v8";
+import { expect, test } from "vitest";
+import { firstOf } from "../../src/core/signals.ts";
+import { Job } from "../../src/desk/job.ts";
+import { startSlack } from "../stand-ins/slack/index.ts";
+import { openBot } from "../support/bot.ts";
+
+test("finished turns are not kept in memory", async () => {
+  const respond = ({ rounds }) =>
+    rounds === 0 ? { calls: [["calculate", { expression: "1 + 1" }]] } : "It is two.";
+  const bot = await openBot(startSlack, { respond });
+  for (let turn = 0; turn < 15; turn++) await bot.answered(() => bot.world.dm(`Sum ${turn}?`));
+  // A kept connection or a timer may still refer to the turn that began it.
+  expect(queryObjects(Job, { format: "count" })).toBeLessThan(8);
+});
+
+test("a joined signal takes the reason of the first to abort, even one that already has", () => {
+  const [one, other] = [new AbortController(), new AbortController()];
+  const joined = firstOf(one.signal, other.signal);
+  expect(joined.aborted).toBe(false);
+  other.abort("first");
+  one.abort("second");
+  expect(joined.reason).toBe("first");
+  expect(firstOf(new AbortController().signal, one.signal).reason).toBe("second");
+});
