@@ -76,11 +76,17 @@ export async function askFor(
   const terminal = createInterface({ input, output });
   // Unlike `question`, this keeps lines that are pasted ahead, and ends on Ctrl-C or Ctrl-D.
   const lines = terminal[Symbol.asyncIterator]();
+  // Such lines outlast the input, and by then Node 24 refuses to prompt.
+  let open = true;
+  terminal.once("close", () => {
+    open = false;
+  });
 
   async function ask({ prompt, fault }: Question): Promise<string | undefined> {
     terminal.setPrompt(`${prompt} `);
     for (;;) {
-      terminal.prompt();
+      if (open) terminal.prompt();
+      else output.write(terminal.getPrompt());
       const { done, value } = await lines.next();
       if (done) throw new SetupError("\nNothing was written.", "Add --yes to take the defaults.");
       const answer = tidy(value);
