@@ -4,8 +4,8 @@ import { median, percentile, printTable, ratios, spread } from "../figures.ts";
 import { BOTS, inRounds, onStages, type Stage } from "../stage.ts";
 import { inRepository } from "../subject.ts";
 
-/** V8 is still compiling for about this long, and that counts as CPU. */
-const WARM_UP = 3_000;
+/** V8 does most of its compiling within this many turns, and that counts as CPU. */
+const WARM_UP = 2_000;
 
 function installPeers(): void {
   const cwd = inRepository("bench/peers");
