@@ -43,13 +43,15 @@ export function customers(slack, model, port: number) {
     timing.modelCalls++;
   };
 
-  function send(event): Promise<void> {
+  /** Sends it again, as Slack does, if the bot says that it was too slow to store it. */
+  function send(event, retries = 3): Promise<void> {
     const body = JSON.stringify({ ...wrap(event), event_id: `Ev0${event.ts}` });
     const options = { method: "POST", headers: signed(body), agent: false };
     return new Promise((resolve, reject) => {
       request(`http://127.0.0.1:${port}/slack/events`, options, (response) => {
         response.resume();
         if (response.statusCode === 200) resolve();
+        else if (response.statusCode === 503 && retries > 0) resolve(send(event, retries - 1));
         else reject(new Error(`an event was answered with ${response.statusCode}`));
       })
         .on("error", reject)

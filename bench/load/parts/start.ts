@@ -7,7 +7,9 @@ const ROUNDS = 5;
 
 function seconds(args: string[]): number {
   const started = performance.now();
-  if (spawnSync(process.execPath, args).status !== 0) throw new Error(`${args.join(" ")} failed`);
+  // Variables such as NODE_EXTRA_CA_CERTS would slow Node's own start.
+  if (spawnSync(process.execPath, args, { env: {} }).status !== 0)
+    throw new Error(`${args.join(" ")} failed`);
   return (performance.now() - started) / 1_000;
 }
 
