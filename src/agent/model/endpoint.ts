@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { ChatOpenAICompletions, type OpenAIClient } from "@langchain/openai";
 import type { Tokens } from "../../core/journal.ts";
+import { firstOf, OVER } from "../../core/signals.ts";
 import { clip } from "../../core/text.ts";
 import type { Round } from "../history.ts";
 import { type ChatMessage, type Prompt, toMessages } from "../prompts.ts";
@@ -113,10 +114,8 @@ export class Endpoint {
    */
   async #stream(messages: ChatMessage[], attempt: Attempt): Promise<Chunks> {
     const stop = new AbortController();
-    const { signal } = stop;
-    const giveUp = (): void => stop.abort(attempt.signal.reason);
-    attempt.signal.throwIfAborted();
-    attempt.signal.addEventListener("abort", giveUp);
+    const signal = firstOf(attempt.signal, stop.signal);
+    signal.throwIfAborted();
     const silence = setTimeout(
       () => stop.abort(new ModelFailure("stalled", "the model went silent")),
       attempt.silenceMs,
@@ -157,7 +156,7 @@ export class Endpoint {
     } finally {
       clearTimeout(silence);
       clearTimeout(limit);
-      attempt.signal.removeEventListener("abort", giveUp);
+      stop.abort(OVER);
     }
     return chunks;
   }
