@@ -1,7 +1,7 @@
 import { request as http, type IncomingMessage } from "node:http";
 import { request as https } from "node:https";
-import { buffer } from "node:stream/consumers";
 import { currentGuard } from "../src/core/guard.ts";
+import { asFetched } from "../src/core/http.ts";
 
 interface Init {
   method?: string;
@@ -48,8 +48,5 @@ function send(url: URL, { method, headers, body, signal }: Init): Promise<Incomi
  * still send on waking.
  */
 export async function guardedFetch(url: string | URL, init: Init = {}): Promise<Response> {
-  const response = await send(new URL(url), init);
-  const body = await buffer(response);
-  const headers = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
-  return new Response(body.length > 0 ? body : null, { status: response.statusCode, headers });
+  return asFetched(await send(new URL(url), init));
 }

@@ -1,7 +1,7 @@
 import { request as http, type IncomingMessage, type RequestOptions } from "node:http";
 import { request as https } from "node:https";
-import { buffer } from "node:stream/consumers";
 import { createParser } from "eventsource-parser";
+import { asFetched } from "../../core/http.ts";
 
 /** Passed to `tappedFetch` through the client's `fetchOptions`. */
 export interface Tap {
@@ -46,14 +46,9 @@ export async function tappedFetch(
   const headers = { ...Object.fromEntries(init.headers as Headers), "accept-encoding": "identity" };
   const options = { method, headers, signal: signal ?? undefined };
   const response = await send(new URL(String(url)), options, init.body);
-  const status = response.statusCode ?? 0;
-  if (status < 300) {
-    init.tap?.(response);
-    return new Response();
-  }
-  const body = await buffer(response);
-  const fields = Object.entries(response.headers).map(([name, value]) => [name, String(value)]);
-  return new Response(body.length > 0 ? body : null, { status, headers: fields });
+  if ((response.statusCode ?? 0) >= 300) return asFetched(response);
+  init.tap?.(response);
+  return new Response();
 }
 
 /** No chunk is near this long, so a server that passes it is not sending chunks. */
