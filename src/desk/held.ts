@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { JournalEntry, JournalEvent } from "../core/journal.ts";
 import type { Ledger } from "../core/ledger.ts";
+import { giveWay } from "../core/right-of-way.ts";
 import type { Hold } from "../core/store.ts";
 
 /** A conversation while this worker holds it. Change `ledger`, then `save`. */
@@ -39,10 +40,12 @@ export class Held {
       await this.hold.abandon();
       throw error;
     });
+    await giveWay();
   }
 
-  record(turn: number, event: JournalEvent): Promise<void> {
-    return this.hold.commit({ journal: [{ turn, at: Date.now(), ...event }] });
+  async record(turn: number, event: JournalEvent): Promise<void> {
+    await this.hold.commit({ journal: [{ turn, at: Date.now(), ...event }] });
+    await giveWay();
   }
 
   /** Throws unless this worker may still act. Call it last thing before a send. */
