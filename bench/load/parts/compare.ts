@@ -27,10 +27,13 @@ function printCpu(title: string, stages: Stage[], results): void {
   ]);
 }
 
-async function addedTime(stage: Stage, perSecond: number) {
-  const { timings } = await stage.measure((people) => people.arrive(20 * perSecond, perSecond));
-  const added = timings.map(({ ms, modelMs }) => ms - modelMs);
-  return [stage.bot, perSecond, ...[0.5, 0.99].map((share) => percentile(added, share).toFixed(0))];
+async function addedTimes(stages: Stage[], perSecond: number) {
+  const results = await inRounds(stages, 3, (people) => people.arrive(20 * perSecond, perSecond));
+  return stages.map(({ bot }, at) => {
+    const rounds = results[at].map(({ timings }) => timings.map(({ ms, modelMs }) => ms - modelMs));
+    const atShare = (share: number) => rounds.map((added) => percentile(added, share));
+    return [bot, perSecond, spread(atShare(0.5), 0), spread(atShare(0.99), 0)];
+  });
 }
 
 /** CPU and added time, beside the peers. */
@@ -48,8 +51,8 @@ export async function compare() {
       printCpu("CPU, with a model that takes 1 s a call, at 10 turns a second", stages, paced);
 
       const rows = [];
-      for (const perSecond of [5, 10]) rows.push(await addedTime(stages[0], perSecond));
-      for (const stage of stages) rows.push(await addedTime(stage, 20));
+      for (const perSecond of [5, 10]) rows.push(...(await addedTimes([stages[0]], perSecond)));
+      rows.push(...(await addedTimes(stages, 20)));
       printTable("Time added to the model's own, which is 1 s a call", [
         ["", "turns a second", "median ms", "p99 ms"],
         ...rows,

@@ -1,9 +1,11 @@
-import { megabytes, percentile, printTable } from "../figures.ts";
+import { megabytes, percentile, printTable, spread } from "../figures.ts";
 import { onStages } from "../stage.ts";
 
 const SIZE = 1_000;
+const ROUNDS = 3;
 
-async function crowdInto(split: boolean) {
+/** Each round has processes of its own, since a peak of memory lasts as long as its process. */
+function crowdInto(split: boolean) {
   return onStages([{ split }], async ([{ people, model, processes, settle }]) => {
     await people.keepBusy(300);
     model.callMs = 2_000;
@@ -11,24 +13,36 @@ async function crowdInto(split: boolean) {
     const timings = await people.arrive(SIZE, SIZE / 4);
     await settle();
     const usages = await Promise.all(processes.map((subject) => subject.ask("usage")));
-    return [
-      split ? "a gateway and a worker" : "one process",
-      people.counts.mostInFlight,
-      timings.length,
-      percentile(
-        timings.map(({ ackMs }) => ackMs),
-        0.99,
-      ).toFixed(0),
-      (Math.max(...timings.map(({ ms }) => ms)) / 1_000).toFixed(1),
-      usages.map(({ peak }) => megabytes(peak)).join(" and "),
-    ];
+    const acks = timings.map(({ ackMs }) => ackMs);
+    return {
+      inFlight: people.counts.mostInFlight,
+      answered: timings.length,
+      ackMs: percentile(acks, 0.99),
+      slowest: Math.max(...timings.map(({ ms }) => ms)) / 1_000,
+      peaks: usages.map(({ peak }) => peak),
+    };
   });
+}
+
+async function rowFor(split: boolean) {
+  const rounds = [];
+  while (rounds.length < ROUNDS) rounds.push(await crowdInto(split));
+  const each = (key: string) => rounds.map((round) => round[key]);
+  const peaks = rounds[0].peaks.map((_, at) => Math.max(...rounds.map(({ peaks }) => peaks[at])));
+  return [
+    split ? "a gateway and a worker" : "one process",
+    spread(each("inFlight"), 0),
+    spread(each("answered"), 0),
+    spread(each("ackMs"), 0),
+    spread(each("slowest")),
+    peaks.map(megabytes).join(" and "),
+  ];
 }
 
 export async function crowd() {
   printTable(`${SIZE} conversations begun within 4 s, with a model that takes 2 s a call`, [
-    ["", "most in flight", "answered", "ack p99 ms", "slowest answer s", "peak memory"],
-    await crowdInto(true),
-    await crowdInto(false),
+    ["", "most in flight", "answered", "ack p99 ms", "slowest answer s", "greatest peak of memory"],
+    await rowFor(true),
+    await rowFor(false),
   ]);
 }
