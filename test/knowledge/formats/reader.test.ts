@@ -6,6 +6,7 @@ import { docx, pdf } from "./files.ts";
 import { documentOf } from "./reading.ts";
 
 const note = (text) => documentOf(".md", text);
+const longPage = () => "<h2>Returns</h2><p>Within <b>thirty</b> days.</p>".repeat(90_000);
 const textOf = async (reading) => (await reading).article.pieces[0].text;
 
 function open(limits) {
@@ -33,7 +34,8 @@ test("each of many documents gets its own reading, and keeps its bytes", async (
 });
 
 test.each([
-  ["takes more than 2 seconds", { seconds: 2 }, ".html", () => "<div>".repeat(900_000)],
+  // Memory is out of reach here, so that the machine's speed does not choose which limit is met.
+  ["takes more than 2 seconds", { seconds: 2, megabytes: 4096 }, ".html", longPage],
   ["takes more than 32 MB of memory", { megabytes: 32 }, ".docx", () => docx("<w:p/>".repeat(3e6))],
   ["is nested too deeply", {}, ".html", () => "<span>".repeat(50_000)],
 ])("a document that %s fails alone", async (cause, limits, format, content) => {
