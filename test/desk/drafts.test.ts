@@ -3,6 +3,7 @@ import { defaultWords } from "../../src/core/words.ts";
 import { OneMessage } from "../../src/desk/progress/one-message.ts";
 
 const THINKING = `${defaultWords.en.thinking}…`;
+const TOO_LONG = "One. And a second that a message cannot hold.";
 
 /** A progress message on a clock that the test moves. `shown` is every version of it. */
 function open() {
@@ -11,7 +12,7 @@ function open() {
   const shown = [];
   const platform = {
     pace: { first: 100, step: 100, draft: 100 },
-    render: (markdown) => [markdown],
+    render: (markdown) => markdown.match(/.{1,40}/gs),
     edit: async (_place, _ref, part) => shown.push(part),
   };
   const outbox = {
@@ -64,4 +65,23 @@ test("a withdrawn draft does not come back when the next fails the check", async
   progress.draft(() => undefined);
   await nextWrite();
   expect(shown).toEqual(["One.\n\n…", THINKING]);
+});
+
+test("a draft that outgrows the message stays as it last fitted", async () => {
+  const { progress, shown, nextWrite } = open();
+  for (const text of ["One.", TOO_LONG, `${TOO_LONG} Three.`, undefined]) {
+    progress.draft(text && (() => text));
+    await nextWrite();
+  }
+  expect(shown).toEqual(["One.\n\n…", THINKING]);
+});
+
+test("a draft that is too long does not leave a withdrawn one in view", async () => {
+  const { progress, shown, nextWrite } = open();
+  progress.draft(() => "Withdrawn.");
+  await nextWrite();
+  progress.draft(undefined);
+  progress.draft(() => TOO_LONG);
+  await nextWrite();
+  expect(shown).toEqual(["Withdrawn.\n\n…", THINKING]);
 });

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { startSlack } from "../stand-ins/slack/index.ts";
 import { openBot, worlds } from "../support/bot.ts";
 import { gate } from "../support/scratch.ts";
@@ -61,6 +61,23 @@ describe.each(worlds)("$name", ({ start }) => {
     expect(bot.texts(spot).join("").replaceAll(" ", "")).toBe(
       `Firstsentence.Secondsentence.${tail}`,
     );
+  });
+
+  test("a draft that is too long for one message never looks like the answer", async () => {
+    const [more, rest] = [gate(), gate()];
+    const long = "Another sentence follows here. ".repeat(200);
+    const bot = await openBot(start, {
+      respond: () => ({ text: ["First sentence. Second", more, ` one. ${long}`, rest, "End."] }),
+    });
+    const spot = await bot.world.dm("Tell me");
+    await showing(bot, spot, "First sentence.");
+    const render = vi.spyOn(bot.outlets[0].platform, "render");
+    more.open();
+    await until(() => render.mock.results.some(({ value }) => value.length > 1), "a long draft");
+    rest.open();
+    await bot.turns(1);
+    const unfinished = bot.world.seen(spot)[0].versions.slice(0, -1);
+    expect(unfinished.at(-1)).toBe("First sentence.\n\n…");
   });
 
   test("progress: messages posts one for each step, then the answer", async () => {

@@ -67,7 +67,7 @@ export async function openBot(
       const outlets = await configuredOutlets(settings, log);
       for (const { platform } of outlets) Object.assign(platform.pace, pace);
       const bot = await startBot(settings, storage, outlets, log);
-      Object.assign(desk, { storage, store: storage.store, url: bot.url });
+      Object.assign(desk, { storage, store: storage.store, url: bot.url, outlets });
       stop = async (graceMs) => {
         stop = undefined;
         await bot.stop(graceMs);

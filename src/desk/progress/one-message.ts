@@ -34,7 +34,9 @@ export class OneMessage implements Progress {
   #native: boolean;
   #live: LiveMessage | undefined;
   /** `filledBy` is a draft that the message could not hold, so more of it would change nothing. */
-  #shown: { markdown?: string; filledBy?: string; drafting?: boolean } = { markdown: "" };
+  #shown: { markdown: string; draft?: string; filledBy?: string; drafting?: boolean } = {
+    markdown: "",
+  };
   #changed = false;
   #stopped = false;
   #doubtful = false;
@@ -172,6 +174,7 @@ export class OneMessage implements Progress {
     if (!room || this.#stopped) return false;
     // Only now, since under load most writes are shed.
     const [part, overflow] = platform.render(markdown);
+    if (overflow && view.draft) return this.#outgrown(view);
     if (part === undefined) return true;
     if (ref) {
       await this.#overwrite((place) => platform.edit(place, ref, part));
@@ -180,8 +183,20 @@ export class OneMessage implements Progress {
       await this.#outbox.postOnce(PROGRESS, part);
       await this.#outbox.save();
     }
-    this.#shown = { markdown, filledBy: overflow && view.draft };
+    this.#shown = { markdown, draft: view.draft };
     return true;
+  }
+
+  /**
+   * The first part of a long draft lacks the closing "…", so it would pass for the answer, which a
+   * retry may yet write anew. The draft stays as it last fitted, or else the steps show.
+   */
+  async #outgrown(view: ProgressView): Promise<boolean> {
+    const { draft } = this.#shown;
+    const settled =
+      (draft && view.draft.startsWith(draft)) || (await this.#edit({ ...view, draft: "" }));
+    if (settled) this.#shown.filledBy = view.draft;
+    return settled;
   }
 
   async #overwrite(action: (place: Place) => Promise<void>): Promise<true> {
