@@ -20,6 +20,7 @@ export const total = ({ findings }, key: string): number =>
   findings.reduce((sum, finding) => sum + finding[key].length, 0);
 
 const seconds = (ms: number) => `${(ms / 1_000).toFixed(1)} s`;
+const opening = (text: string) => JSON.stringify(text.slice(0, 60));
 const rows = (entries) => entries.map(([name, count]) => `${String(count).padStart(8)}  ${name}`);
 
 /** The kinds of work that the run is meant to put at risk, as customers saw them. */
@@ -95,7 +96,12 @@ function describe(finding: Finding, startedAt: number): string[] {
   return [
     `\n${world.name} ${kind} ${JSON.stringify(spots[0])}: ${wrong.join("; ")}`,
     `  wrote ${written.join(", ")}`,
-    ...finding.seen.map(({ text }) => `  saw ${JSON.stringify(text.slice(0, 60))}`),
+    ...finding.seen.flatMap(({ text, versions }) => [
+      `  saw ${opening(text)}`,
+      ...versions
+        .filter((version) => version !== text && sectionsIn(version).length > 0)
+        .map((version) => `    in place of ${opening(version)}`),
+    ]),
   ];
 }
 
