@@ -7,6 +7,8 @@ import type { Language } from "./words.ts";
 /** One message to send. It is recorded first, so one without `ref` may or may not have gone. */
 export interface Send {
   at: number;
+  /** When the latest try began, kept until it has a reference. */
+  triedAt?: number;
   /** The text of a post, kept until it has a reference, since a search may have to go by it. */
   part?: string;
   ref?: string;

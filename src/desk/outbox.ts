@@ -19,6 +19,8 @@ import type { Services } from "./settings.ts";
 const PATIENCE_MS = 6 * 3_600_000;
 const CLEAR_PATIENCE_MS = 120_000;
 const LONG_WAIT_MS = 2_000;
+/** No adapter waits longer than this for the answer to a post. */
+const IN_FLIGHT_MS = 12_000;
 const KNOWN_REFS = 12;
 
 type Sending = Pick<Services, "platform" | "store" | "log" | "meter">;
@@ -144,8 +146,10 @@ export class Outbox {
 
   /** Posts a part exactly once, waiting out limits and outages. */
   async post(name: string, part: string, extras?: Extras, patienceMs = PATIENCE_MS): Promise<void> {
+    // A try from before this call was cut short, as by a crash, and may still be on its way.
+    const triedAt = Math.min(this.sent(name)?.triedAt ?? 0, Date.now());
     await this.persist(patienceMs, async () => {
-      if (await this.locate(name)) return;
+      if (await this.#arrives(name, triedAt + IN_FLIGHT_MS)) return;
       await this.need("post");
       await this.postOnce(name, part, extras);
     });
@@ -209,6 +213,16 @@ export class Outbox {
     return this.#held.save();
   }
 
+  /** Whether a send went. A search that began before `deadline` does not prove that it did not. */
+  async #arrives(name: string, deadline: number): Promise<boolean> {
+    const early = Date.now() < deadline;
+    if (await this.locate(name)) return true;
+    if (!early) return false;
+    await sleep(Math.max(0, deadline - Date.now()), undefined, { signal: this.#held.signal });
+    this.#unsent.delete(name);
+    return (await this.locate(name)) !== undefined;
+  }
+
   /** Records the intent, and only then sends. */
   async #create(
     name: string,
@@ -217,7 +231,7 @@ export class Outbox {
   ): Promise<void> {
     await this.place();
     const intent = this.intent(name);
-    this.#turn.sends[name] = { at: intent.at, part };
+    this.#turn.sends[name] = { at: intent.at, triedAt: Date.now(), part };
     this.#unsent.delete(name);
     await this.save();
     try {
