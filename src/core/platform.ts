@@ -112,6 +112,9 @@ export interface Rate {
 
 export type Operation = "post" | "edit" | "remove" | "stream";
 
+/** No adapter waits longer than this for the answer to a post. */
+export const IN_FLIGHT_MS = 12_000;
+
 /** Identifies one message to send, so that it can be found after an unknown outcome. */
 export interface Intent {
   /** At most 25 letters and digits. */

@@ -4,13 +4,14 @@ import { SendError } from "../core/errors.ts";
 import type { Place } from "../core/events.ts";
 import { guarded } from "../core/guard.ts";
 import type { Send, Turn } from "../core/ledger.ts";
-import type {
-  Extras,
-  Intent,
-  LiveMessage,
-  Operation,
-  ProgressView,
-  Rate,
+import {
+  type Extras,
+  IN_FLIGHT_MS,
+  type Intent,
+  type LiveMessage,
+  type Operation,
+  type ProgressView,
+  type Rate,
 } from "../core/platform.ts";
 import type { Held } from "./held.ts";
 import type { Services } from "./settings.ts";
@@ -19,8 +20,6 @@ import type { Services } from "./settings.ts";
 const PATIENCE_MS = 6 * 3_600_000;
 const CLEAR_PATIENCE_MS = 120_000;
 const LONG_WAIT_MS = 2_000;
-/** No adapter waits longer than this for the answer to a post. */
-const IN_FLIGHT_MS = 12_000;
 const KNOWN_REFS = 12;
 
 type Sending = Pick<Services, "platform" | "store" | "log" | "meter">;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SendError } from "../../core/errors.ts";
 import type { Place } from "../../core/events.ts";
 import { guarded } from "../../core/guard.ts";
-import type { Platform } from "../../core/platform.ts";
+import { IN_FLIGHT_MS, type Platform } from "../../core/platform.ts";
 import type { Hold, Store } from "../../core/store.ts";
 import { DAY_MS } from "../../core/time.ts";
 
@@ -11,6 +11,8 @@ const KEPT_MS = 7 * DAY_MS;
 /** The line may be what the post is about, so it does not wait to the end of a long one. */
 const LINE_MS = 5_000;
 const DONE = "done";
+/** Starts the key of a mark that outlives a crash for as long as its post may be on its way. */
+const UNDER_WAY = "post-under-way:";
 
 /**
  * Starts the key of a mark that holds a post's text while its outcome is unknown, since Discord may
@@ -57,6 +59,7 @@ async function send(post: Post, mark: string, hold: Hold, stop: AbortSignal): Pr
   // Recorded first, so that whoever follows a crash looks before posting.
   await marks.set(POST_TEXT + mark, part, KEPT_MS);
   await marks.set(mark, String(at), KEPT_MS);
+  await marks.set(UNDER_WAY + mark, String(at), IN_FLIGHT_MS);
   try {
     await guarded(
       () => hold.assert(),
@@ -67,6 +70,8 @@ async function send(post: Post, mark: string, hold: Hold, stop: AbortSignal): Pr
       await Promise.all([marks.remove(mark), marks.remove(POST_TEXT + mark)]);
     }
     throw error;
+  } finally {
+    await marks.remove(UNDER_WAY + mark);
   }
 }
 
@@ -81,6 +86,7 @@ export async function postOnce(post: Post, stop: AbortSignal): Promise<boolean> 
   const hold = await post.store.hold(post.duty);
   if (!hold) return false;
   try {
+    if (await marks.get(UNDER_WAY + mark)) return false;
     await send(post, mark, hold, stop);
     await marks.set(mark, DONE, KEPT_MS);
     await marks.remove(POST_TEXT + mark);

@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { loadConfig } from "../../../src/app/config/load.ts";
 import { openStorage } from "../../../src/app/storage.ts";
+import { guarded } from "../../../src/core/guard.ts";
 import { staffEn, staffZh } from "../../../src/core/staff-words.ts";
 import { dueDate, postDigest } from "../../../src/desk/learning/digest.ts";
 import { forgetPerson } from "../../../src/desk/records/forget.ts";
@@ -47,6 +48,7 @@ async function openDigest({ start, store: kind }) {
   return {
     world,
     store,
+    platform,
     post: (words = staffEn) => postDigest({ ...digest, words }, new AbortController().signal),
     posted: () => world.seen(world.topOf(world.channels.staff)),
   };
@@ -90,6 +92,25 @@ describe.each(setups.filter(({ store }) => store.available))("$name", (setup) =>
       expect(posted()).toHaveLength(1);
     },
   );
+
+  test("a worker that takes over leaves it alone while the last one's post may be on its way", async () => {
+    const { store, platform, post, posted } = await openDigest(setup);
+    await putGap(store, "Are you hiring?");
+    const holds = vi.spyOn(store, "hold");
+    const send = platform.post.bind(platform);
+    // Its bytes had left before the hold was lost, so no guard stops them.
+    const unguarded = (action) => guarded(() => {}, action);
+    vi.spyOn(platform, "post").mockImplementationOnce((...request) =>
+      unguarded(async () => {
+        await (await holds.mock.results[0].value).abandon();
+        await post();
+        return send(...request);
+      }),
+    );
+    await post();
+    await post();
+    expect(posted()).toHaveLength(1);
+  });
 
   test("its text is stored only while its outcome is unknown, and until anybody is forgotten", async () => {
     const { world, store, post } = await openDigest(setup);
