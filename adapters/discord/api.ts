@@ -8,12 +8,13 @@ import {
   type RouteLike,
 } from "discord.js";
 import { SendError } from "../../src/core/errors.ts";
+import { IN_FLIGHT_MS } from "../../src/core/platform.ts";
 import { guardedFetch } from "../guarded-fetch.ts";
 import { toSendError } from "./failures.ts";
 import type { DiscordSettings } from "./settings.ts";
 
-/** Longer than undici's 10 s to connect, so that a call that never left is known as such. */
-const TIMEOUT_MS = 12_000;
+/** Longer than `guardedFetch` waits to connect, so that a call that never left is known as such. */
+const TIMEOUT_MS = IN_FLIGHT_MS;
 /** A `Date` header counts whole seconds and takes time to arrive, so it always looks behind. */
 const USUAL_LAG_MS = 3000;
 
