@@ -1,8 +1,8 @@
 import { SendError } from "../core/errors.ts";
 import type { Button } from "../core/platform.ts";
-import type { Outbox } from "./outbox.ts";
+import type { Job } from "./job.ts";
+import { clearLitter } from "./litter.ts";
 import { PROGRESS, type Progress } from "./progress/progress.ts";
-import type { Services } from "./settings.ts";
 
 /** Past this, posting the answer anew is quicker than waiting to edit it in. */
 const REPLACE_PATIENCE_MS = 2_000;
@@ -34,11 +34,12 @@ export async function failureOf(action: Promise<unknown>): Promise<string | unde
  * progress behind. If the reply is refused, as by a word filter, `instead` is tried once.
  */
 export async function deliver(
-  { platform, log }: Services,
-  outbox: Outbox,
+  job: Job,
   progress: Progress,
   reply: { markdown: string; instead: string; buttons: Button[] },
 ): Promise<Delivery> {
+  const { outbox } = job;
+  const { platform } = job.services;
   const parts = reply.markdown ? platform.render(reply.markdown) : [];
 
   const buttonsOn = (index: number): Button[] | undefined =>
@@ -71,8 +72,7 @@ export async function deliver(
   await progress.settled();
   const shown = outbox.sent(PROGRESS)?.ref;
   if (!shown || shown !== outbox.sent(partName(0))?.ref) outbox.discard(PROGRESS);
-  const left = await failureOf(outbox.clearLitter());
-  if (left) log.warn({ error: left }, "A progress message is left until after the next turn");
+  await clearLitter(job);
   const refs = parts.flatMap((_, index) => outbox.sent(partName(index))?.ref ?? []);
   return failure ? { refs, failure } : { refs };
 }

@@ -18,11 +18,12 @@ import type { Services } from "./settings.ts";
 
 /** How long an answer is tried for, which must outlast a platform's outage. */
 const PATIENCE_MS = 6 * 3_600_000;
-const CLEAR_PATIENCE_MS = 120_000;
 const LONG_WAIT_MS = 2_000;
 const KNOWN_REFS = 12;
 
 type Sending = Pick<Services, "platform" | "store" | "log" | "meter">;
+/** Passes some time. It may throw, to give up what was being waited for. */
+export type Pause = (ms: number) => Promise<void>;
 
 /** One turn's sends to one place. Each has a name, and goes once however often the turn is taken up. */
 export class Outbox {
@@ -34,6 +35,7 @@ export class Outbox {
   /** Names that this worker knows not to have been sent. */
   readonly #unsent = new Set<string>();
   #opening: Promise<Place> | undefined;
+  readonly #pause: Pause = (ms) => sleep(ms, undefined, { signal: this.#held.signal });
 
   constructor(services: Sending, held: Held, turn: Turn, place: Place) {
     this.#services = services;
@@ -70,7 +72,7 @@ export class Outbox {
   }
 
   /** Counts a call that has to be made, and waits for its place in line. */
-  async need(operation: Operation): Promise<void> {
+  async need(operation: Operation, pause: Pause = this.#pause): Promise<void> {
     const turn = this.#turn;
     const rates = this.#rates(operation, await this.place());
     const line = rates.map(({ key }) => key).join(" ");
@@ -83,7 +85,7 @@ export class Outbox {
       turn.attempts = 1;
       await this.save();
     }
-    if (wait > 0) await sleep(wait, undefined, { signal: this.#held.signal });
+    if (wait > 0) await pause(wait);
     if (turn.slot?.line === line) turn.slot = undefined;
   }
 
@@ -164,31 +166,12 @@ export class Outbox {
     ledger.litter = [...(ledger.litter ?? []), { ...send, key, place }].slice(-KNOWN_REFS);
   }
 
-  /** Removes discarded messages, this turn's and earlier ones. A waiting customer comes first. */
-  async clearLitter(): Promise<void> {
-    const { ledger, hold } = this.#held;
-    const { platform } = this.#services;
-    let tries = 0;
-    await this.persist(CLEAR_PATIENCE_MS, async () => {
-      if (tries++ > 0 && (await hold.inbox()).length > this.#turn.messages.length) return;
-      for (const litter of ledger.litter ?? []) {
-        const { place, part } = litter;
-        try {
-          const ref =
-            litter.ref ?? (await platform.find(place, litter, { part, known: ledger.refs }));
-          if (ref) await this.need("remove");
-          if (ref) await this.call("remove", () => platform.remove(place, ref));
-        } catch (error) {
-          if (!(error instanceof SendError) || error.failure !== "refused") throw error;
-          this.#services.log.warn({ error: error.message }, "A progress message cannot be removed");
-        }
-        ledger.litter = ledger.litter?.filter((other) => other !== litter);
-      }
-    });
-  }
-
   /** Repeats an action that is safe to repeat until it works, is refused or runs out of time. */
-  async persist(patienceMs: number, action: () => Promise<void>): Promise<void> {
+  async persist(
+    patienceMs: number,
+    action: () => Promise<void>,
+    pause: Pause = this.#pause,
+  ): Promise<void> {
     const deadline = Date.now() + patienceMs;
     const longestWaitMs = patienceMs < PATIENCE_MS ? 3_000 : 30_000;
     for (let tries = 0; ; tries++) {
@@ -203,7 +186,7 @@ export class Outbox {
         const level = error.failure === "busy" && tries < 3 ? "debug" : "warn";
         this.#services.log[level]({ conversation, error: error.message }, "A send will be retried");
         this.#services.meter?.retry(this.#services.platform.name, error.failure);
-        await sleep(wait, undefined, { signal: this.#held.signal });
+        await pause(wait);
       }
     }
   }
@@ -217,7 +200,7 @@ export class Outbox {
     const early = Date.now() < deadline;
     if (await this.locate(name)) return true;
     if (!early) return false;
-    await sleep(Math.max(0, deadline - Date.now()), undefined, { signal: this.#held.signal });
+    await this.#pause(Math.max(0, deadline - Date.now()));
     this.#unsent.delete(name);
     return (await this.locate(name)) !== undefined;
   }

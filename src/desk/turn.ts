@@ -47,7 +47,7 @@ async function send(job: Job, progress: Progress, reply: Reply): Promise<Deliver
   await runErrands(job);
   const buttons = buttonsFor(job, reply);
   if (reply.text && !reply.draft) job.ledger.offered = buttons.length > 0 ? buttons : undefined;
-  const delivery = await deliver(job.services, job.outbox, progress, {
+  const delivery = await deliver(job, progress, {
     markdown: reply.draft ? "" : reply.text,
     // Staff are told themselves when their words do not arrive.
     instead: reply.outcome === "staff" ? "" : job.words.setAside,

@@ -129,6 +129,23 @@ describe.each(worlds)("$name", ({ start }) => {
     expect(bot.texts(spot)).toEqual(["It is 10000.", "Welcome."]);
   });
 
+  test("a customer who writes again does not wait in line for progress to be cleared", async () => {
+    const { first, second, respond } = paced();
+    const bot = await openBot(start, { respond });
+    const spot = await bot.world.dm("What is 1250*8?");
+    await showing(bot, spot, "Working");
+    bot.world.faults = (call) => (call === "edit" ? "failed" : undefined);
+    const [{ place }] = await bot.store.waiting(bot.world.name);
+    const [rate] = bot.outlets[0].platform.rates("remove", place);
+    await bot.store.rates.pause(rate, 3_600_000);
+    first.open();
+    second.open();
+    await until(() => bot.texts(spot).includes("It is 10000."));
+    bot.model.respond = () => "Welcome.";
+    await bot.world.dm("Thanks");
+    await until(() => bot.texts(spot).includes("Welcome."));
+  });
+
   test("a slow progress edit neither holds up the answer nor lands on top of it", async () => {
     const { first, second, respond } = paced();
     const bot = await openBot(start, { respond });
