@@ -1,5 +1,11 @@
 import type { Author } from "../core/events.ts";
-import { entriesOf, type JournalEntry, type JournalEvent } from "../core/journal.ts";
+import {
+  entriesOf,
+  type JournalEntry,
+  type JournalEvent,
+  sumTokens,
+  tokensIn,
+} from "../core/journal.ts";
 import type { Passage } from "../core/passages.ts";
 import { printable } from "./output.ts";
 
@@ -74,8 +80,7 @@ export function describe(entry: JournalEntry): { step: string; text: string } {
 
 /** A turn's tokens and time. */
 export function totalsOf(entries: JournalEntry[]): string {
-  const calls = entriesOf(entries, "model");
-  const tokens = calls.reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0);
+  const { input, output } = sumTokens(entries.map(tokensIn));
   const delivery = entriesOf(entries, "delivery").at(-1);
-  return `${tokens} tokens, ${delivery ? `${delivery.ms} ms` : "not finished"}`;
+  return `${input + output} tokens, ${delivery ? `${delivery.ms} ms` : "not finished"}`;
 }

@@ -16,7 +16,8 @@ function countsIn(entry: JournalEntry): Counts {
     case "message":
       return { messages: 1 };
     case "model":
-      return { tokensIn: entry.tokens.input, tokensOut: entry.tokens.output };
+    case "model-failure":
+      return entry.tokens ? { tokensIn: entry.tokens.input, tokensOut: entry.tokens.output } : {};
     case "check":
       return entry.unsupported.length > 0 ? { claimsStopped: 1 } : {};
     case "handoff":

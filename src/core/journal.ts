@@ -57,7 +57,8 @@ export type JournalEvent =
   | { type: "afresh" }
   | { type: "retrieve"; passages: Passage[]; ms: number }
   | { type: "model"; model: string; ms: number; tokens: Tokens; calls: string[] }
-  | { type: "model-failure"; model: string; ms: number; cause: string }
+  /** `tokens` is there if the model had begun to write, since such a call is paid for. */
+  | { type: "model-failure"; model: string; ms: number; cause: string; tokens?: Tokens }
   /** Journalled as each call ends. `place` is its position in the round, from 0. */
   | {
       type: "tool";
@@ -100,6 +101,19 @@ export function entriesOf<Type extends JournalEvent["type"]>(
   type: Type,
 ): EntryOf<Type>[] {
   return entries.filter((entry): entry is EntryOf<Type> => entry.type === type);
+}
+
+/** What an event used of the model, whether or not the call came to anything. */
+export function tokensIn(event: JournalEvent): Tokens | undefined {
+  return "tokens" in event ? event.tokens : undefined;
+}
+
+export function sumTokens(counts: (Tokens | undefined)[]): Tokens {
+  return {
+    input: counts.reduce((sum, tokens) => sum + (tokens?.input ?? 0), 0),
+    output: counts.reduce((sum, tokens) => sum + (tokens?.output ?? 0), 0),
+    ...(counts.some((tokens) => tokens?.estimated) && { estimated: true }),
+  };
 }
 
 /** Each turn's entries, by its number. A summary may be journalled after the next turn has begun. */

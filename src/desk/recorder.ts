@@ -1,4 +1,5 @@
 import type { Host } from "../agent/state.ts";
+import { tokensIn } from "../core/journal.ts";
 import type { Held } from "./held.ts";
 import { countTokens } from "./limits.ts";
 import type { Services } from "./settings.ts";
@@ -7,9 +8,10 @@ import type { Services } from "./settings.ts";
 export function recorder(services: Services, held: Held, turn: number): Host["record"] {
   return async (event) => {
     services.meter?.event(event);
+    const tokens = tokensIn(event);
     await Promise.all([
       held.record(turn, event),
-      event.type === "model" && countTokens(services.store.marks, event.tokens),
+      tokens && countTokens(services.store.marks, tokens),
     ]);
   };
 }

@@ -1,5 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { NODES, OUTCOMES } from "../core/journal.ts";
+import { NODES, OUTCOMES, tokensIn } from "../core/journal.ts";
 import type { Meter } from "../core/meter.ts";
 import type { Store } from "../core/store.ts";
 import { unansweredIn } from "../desk/backlog.ts";
@@ -93,11 +93,11 @@ function createMeter(registry: Registry, platforms: string[]): Meter {
     event(event) {
       if (event.type === "tool") toolCalls.inc({ result: event.ok ? "ok" : "failed" });
       if (event.type === "model-failure") modelCalls.inc({ result: "failed" });
-      if (event.type !== "model") return;
-      modelCalls.inc({ result: "ok" });
+      if (event.type === "model") modelCalls.inc({ result: "ok" });
+      const used = tokensIn(event);
       for (const direction of ["input", "output"] as const) {
         // The count is the model server's, and a counter throws at a negative one.
-        if (event.tokens[direction] > 0) tokens.inc({ direction }, event.tokens[direction]);
+        if (used && used[direction] > 0) tokens.inc({ direction }, used[direction]);
       }
     },
     retry: (platform, reason) => retries.inc({ platform, reason }),

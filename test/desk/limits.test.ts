@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { defaultWords } from "../../src/core/words.ts";
+import { inOrder } from "../stand-ins/model/index.ts";
 import { startSlack } from "../stand-ins/slack/index.ts";
 import { openBot, setups } from "../support/bot.ts";
 import { gate } from "../support/scratch.ts";
@@ -45,6 +46,24 @@ describe.each(stores)("$name", (store) => {
     for (const text of "abcd") spot = await bot.answered(() => bot.world.dm(text));
     expect(bot.texts(spot)).toEqual(["Fine.", "Fine.", words.overBudget]);
     expect(bot.model.requests).toHaveLength(2);
+  });
+
+  test("a call that broke off counts toward them, and one that was refused does not", async () => {
+    const respond = inOrder(
+      { status: 500 },
+      "Fine.",
+      { text: "word ".repeat(800), finish: null },
+      "Fine.",
+    );
+    const bot = await limited({ tokensPerDay: 300 }, respond);
+    let spot;
+    for (const text of "abc") spot = await bot.answered(() => bot.world.dm(text));
+    expect(bot.texts(spot)).toEqual(["Fine.", "Fine.", words.overBudget]);
+    const failures = (await bot.journal()).filter(({ type }) => type === "model-failure");
+    expect(failures.map(({ tokens }) => tokens)).toEqual([
+      undefined,
+      { input: expect.any(Number), output: 1000, estimated: true },
+    ]);
   });
 
   test("a flood fills the inbox, and gets its answer and one notice", async () => {

@@ -43,6 +43,8 @@ export interface Attempt {
   limitMs: number;
   silenceMs: number;
   draft(draft: Draft): void;
+  /** Called if the call fails after the model has begun to write. */
+  wasted?(tokens: Tokens): void;
 }
 
 /** Far above any real answer. A model that passes it is stuck in a loop. */
@@ -80,14 +82,23 @@ export class Endpoint {
 
   async complete(attempt: Attempt): Promise<Completion> {
     const messages = toMessages(attempt.prompt, this.name);
-    const chunks = await this.#stream(messages, attempt);
+    const chunks = new Chunks();
+    try {
+      await this.#stream(messages, attempt, chunks);
+      return { ...this.#read(chunks, attempt.prompt), tokens: tokensOf(messages, chunks) };
+    } catch (error) {
+      if (chunks.size > 0 || chunks.usage) attempt.wasted?.(tokensOf(messages, chunks));
+      throw error;
+    }
+  }
 
+  #read(chunks: Chunks, prompt: Prompt): Omit<Completion, "tokens"> {
     const reading = readText(chunks.text);
     this.#untagged ||= reading.unopened;
     const stopped = ["length", "content_filter"].includes(chunks.finishReason ?? "");
     const cutShort = stopped || reading.answer.length > MAX_ANSWER;
 
-    const { past, current } = attempt.prompt;
+    const { past, current } = prompt;
     const rounds = [...past, current].flatMap((exchange) => exchange.rounds);
     const calls = chunks.calls(rounds.flatMap((round) => round.calls.map((call) => call.id)));
     // Cut off before its closing tag, untagged reasoning would pass for the answer.
@@ -95,16 +106,13 @@ export class Endpoint {
     const text = doubtful ? "" : clip(reading.answer, MAX_ANSWER).trimEnd();
     if (!text && calls.length === 0) throw new ModelFailure("passing", "the model said nothing");
 
-    const { usage, reasoning } = chunks;
+    const { reasoning } = chunks;
     return {
       text,
       calls,
       cutShort,
-      sawImages: Boolean(attempt.prompt.images?.length),
+      sawImages: Boolean(prompt.images?.length),
       ...(reasoning && { reasoning: { model: this.name, text: reasoning } }),
-      tokens: usage
-        ? { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 }
-        : estimate(JSON.stringify(messages, withoutImageData).length, chunks.size),
     };
   }
 
@@ -112,7 +120,7 @@ export class Endpoint {
    * Reads the server's own chunks. LangChain's message classes would complete cut-off arguments,
    * lose calls whose deltas carry no role, and drop the reasoning that must be sent back.
    */
-  async #stream(messages: ChatMessage[], attempt: Attempt): Promise<Chunks> {
+  async #stream(messages: ChatMessage[], attempt: Attempt, chunks: Chunks): Promise<void> {
     const stop = new AbortController();
     const signal = firstOf(attempt.signal, stop.signal);
     signal.throwIfAborted();
@@ -124,7 +132,6 @@ export class Endpoint {
       () => stop.abort(new ModelFailure("slow", "the model ran out of time")),
       attempt.limitMs,
     );
-    const chunks = new Chunks();
     const draft: Draft = () => this.#draft(chunks);
     let last = "";
     const take = (chunk: Chunk): void => {
@@ -158,7 +165,6 @@ export class Endpoint {
       clearTimeout(limit);
       stop.abort(OVER);
     }
-    return chunks;
   }
 
   #draft(chunks: Chunks): string {
@@ -177,6 +183,8 @@ function withoutImageData(key: string, value: unknown): unknown {
   return key === "image_url" ? undefined : value;
 }
 
-function estimate(inputChars: number, outputChars: number): Tokens {
-  return { input: Math.ceil(inputChars / 4), output: Math.ceil(outputChars / 4), estimated: true };
+function tokensOf(messages: ChatMessage[], { usage, size }: Chunks): Tokens {
+  if (usage) return { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 };
+  const sent = JSON.stringify(messages, withoutImageData).length;
+  return { input: Math.ceil(sent / 4), output: Math.ceil(size / 4), estimated: true };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Tokens } from "../../core/journal.ts";
 import type { Log } from "../../core/log.ts";
 import { clip } from "../../core/text.ts";
 import type { Prompt } from "../prompts.ts";
@@ -87,8 +88,12 @@ export class Model {
       const started = Date.now();
       const limitMs = (deadline - started) * (other?.spent === 0 ? FIRST_SHARE : 1);
       const { signal, draft } = host;
+      const paid: { tokens?: Tokens } = {};
+      const wasted = (tokens: Tokens): void => {
+        paid.tokens = tokens;
+      };
       const result = await next.endpoint
-        .complete({ ...next, signal, draft, limitMs, silenceMs: this.#limits.silenceMs })
+        .complete({ ...next, signal, draft, wasted, limitMs, silenceMs: this.#limits.silenceMs })
         .catch((error) => toFailure(error, Boolean(next.prompt.images?.length)));
       signal.throwIfAborted();
       const model = next.endpoint.name;
@@ -102,7 +107,7 @@ export class Model {
       const text = result.detail && clip(next.endpoint.scrub(result.detail), 300);
       this.#log.warn({ model, error: result.message, text }, "A model call failed");
       const cause = text ? `${result.message}: ${text}` : result.message;
-      await host.record({ type: "model-failure", model, ms, cause });
+      await host.record({ type: "model-failure", model, ms, cause, ...paid });
       this.#learn(next, result);
     }
     return undefined;

@@ -1,5 +1,11 @@
 import { conversationId } from "../../core/ids.ts";
-import { entriesOf, type JournalEntry, type JournalEvent } from "../../core/journal.ts";
+import {
+  entriesOf,
+  type JournalEntry,
+  type JournalEvent,
+  sumTokens,
+  tokensIn,
+} from "../../core/journal.ts";
 import type { Knowledge, Passage } from "../../core/passages.ts";
 import { SEARCH_KNOWLEDGE, searchKnowledge } from "../../tools/search-knowledge.ts";
 import { openSandbox } from "../sandbox.ts";
@@ -9,7 +15,7 @@ import type { Case, Turn } from "./case.ts";
 import { type Happened, happenedIn, missesOf } from "./expect.ts";
 import { type Exchange, judge } from "./judge.ts";
 import { play } from "./play.ts";
-import { type Attempt, type Failure, tokensOf } from "./results.ts";
+import type { Attempt, Failure } from "./results.ts";
 
 /** Every search finds the case's own articles first. All that is found is added to `found`. */
 function withArticles(today: Today, { articles }: Case, found: Passage[]): Today {
@@ -52,7 +58,10 @@ function exchangeOf(said: string, { calls, text }: Happened): Exchange {
 
 function costOf(events: JournalEvent[]): Pick<Attempt, "tokens" | "models"> {
   const calls = events.filter((event) => event.type === "model");
-  return { tokens: tokensOf(calls), models: [...new Set(calls.map(({ model }) => model))] };
+  return {
+    tokens: sumTokens(events.map(tokensIn)),
+    models: [...new Set(calls.map(({ model }) => model))],
+  };
 }
 
 /** Runs a case once, in a sandbox of its own, as far as its first turn that fails. */

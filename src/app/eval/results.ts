@@ -1,4 +1,4 @@
-import type { Tokens } from "../../core/journal.ts";
+import { sumTokens, type Tokens } from "../../core/journal.ts";
 import type { Miss } from "./expect.ts";
 
 /** The turn at which one run of a case stopped. */
@@ -54,14 +54,6 @@ function total<Item>(items: Item[], part: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + part(item), 0);
 }
 
-export function tokensOf(items: { tokens: Tokens }[]): Tokens {
-  return {
-    input: total(items, ({ tokens }) => tokens.input),
-    output: total(items, ({ tokens }) => tokens.output),
-    ...(items.some(({ tokens }) => tokens.estimated) && { estimated: true }),
-  };
-}
-
 export function resultOf(
   where: Pick<CaseResult, "name" | "file" | "line">,
   attempts: Attempt[],
@@ -76,7 +68,7 @@ export function resultOf(
     runs: attempts.length,
     failures,
     notes: [...new Set(attempts.flatMap(({ notes }) => notes))],
-    tokens: tokensOf(attempts),
+    tokens: sumTokens(attempts.map(({ tokens }) => tokens)),
     models: [...new Set(attempts.flatMap(({ models }) => models))],
     ms: total(attempts, ({ ms }) => ms),
   };
@@ -98,7 +90,7 @@ export function summaryOf(
     repeat,
     passes: total(results, ({ passes }) => passes),
     runs: total(results, ({ runs }) => runs),
-    tokens: tokensOf(results),
+    tokens: sumTokens(results.map(({ tokens }) => tokens)),
     ms,
   };
 }

@@ -83,14 +83,16 @@ export const ledger = z.object({
     .optional(),
 });
 
+const tokens = z.object({ input: z.number(), output: z.number() });
+
 const EVENTS: Record<JournalEvent["type"], z.ZodRawShape> = {
   message: { id: text, author, text, attachments },
   resumed: {},
   earlier: { text, people: texts },
   afresh: {},
   retrieve: { passages: some({ source: text, title: text, text, score: z.number() }), ms },
-  model: { tokens: z.object({ input: z.number(), output: z.number() }), calls: texts, ms },
-  "model-failure": { cause: text, ms },
+  model: { tokens, calls: texts, ms },
+  "model-failure": { cause: text, ms, tokens: tokens.optional() },
   tool: { name: text, args: text, result: text, ok: z.boolean(), place: count.max(1_000), ms },
   attachment: { name: text },
   act: { id: text, author, verb, text: text.optional() },

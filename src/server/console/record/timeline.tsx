@@ -1,6 +1,6 @@
 import "./timeline.css";
 import type { VNode } from "preact";
-import { entriesOf, type JournalEntry } from "../../../core/journal.ts";
+import { entriesOf, type JournalEntry, sumTokens, tokensIn } from "../../../core/journal.ts";
 import { counted, duration } from "../ui/format.ts";
 import { stepOf } from "./steps.tsx";
 
@@ -39,12 +39,12 @@ export function Timeline({ entries }: { entries: JournalEntry[] }): VNode {
 
 /** What a turn used, as in "3 passages · 1 model call · 240 tokens · 1.2 s". */
 export function costOf(entries: JournalEntry[]): string {
-  const models = entriesOf(entries, "model");
+  const { input, output } = sumTokens(entries.map(tokensIn));
   const counts = {
     passage: entriesOf(entries, "retrieve").flatMap(({ passages }) => passages).length,
-    "model call": models.length,
+    "model call": entriesOf(entries, "model").length,
     "tool call": entriesOf(entries, "tool").length,
-    token: models.reduce((sum, { tokens }) => sum + tokens.input + tokens.output, 0),
+    token: input + output,
   };
   return [
     ...Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : [])),
