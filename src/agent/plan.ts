@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Batch, Decision } from "../core/actions.ts";
+import { readArguments } from "../core/arguments.ts";
 import { NOT_RUN } from "../core/call-results.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -38,7 +39,7 @@ function parseArgs(call: Call, tool: Tool): unknown {
   let json: unknown;
   try {
     // Strictly: arguments that were cut off must not be guessed at.
-    json = JSON.parse(call.args.trim() || "{}");
+    json = readArguments(call.args);
   } catch {
     throw new Error("the arguments were cut off or are not valid JSON. Call the tool again.");
   }

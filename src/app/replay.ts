@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { readArguments } from "../core/arguments.ts";
 import { FAILED, NOT_RUN, OUTCOME_UNKNOWN, reasonIn } from "../core/call-results.ts";
 import { SetupError } from "../core/errors.ts";
 import { type EntryOf, entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
@@ -35,7 +36,7 @@ function chooseTurn(id: string, turns: Map<number, JournalEntry[]>, wanted?: num
 function sameCall(call: EntryOf<"tool">, tool: Tool, args: unknown): boolean {
   if (call.name !== tool.name || call.result.startsWith(FAILED + NOT_RUN)) return false;
   try {
-    return isDeepStrictEqual(tool.parse(JSON.parse(call.args.trim() || "{}")), args);
+    return isDeepStrictEqual(tool.parse(readArguments(call.args)), args);
   } catch {
     return false;
   }

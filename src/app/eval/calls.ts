@@ -1,3 +1,4 @@
+import { readArguments } from "../../core/arguments.ts";
 import type { CallPattern } from "./case.ts";
 
 export interface Call {
@@ -25,7 +26,7 @@ function fits(wanted: unknown, given: unknown): boolean {
 export function matches({ name, args }: CallPattern, call: Call): boolean {
   if (name !== call.name) return false;
   try {
-    return !args || fits(args, JSON.parse(call.args.trim() || "{}"));
+    return !args || fits(args, readArguments(call.args));
   } catch {
     return false;
   }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readArguments } from "../../core/arguments.ts";
 import { FAILED, NOT_RUN, OUTCOME_UNKNOWN, reasonIn } from "../../core/call-results.ts";
 import type { SavedCase } from "../../core/documents.ts";
 import { SetupError } from "../../core/errors.ts";
@@ -30,7 +31,7 @@ interface Pattern {
 
 /** Keeps ids, numbers and flags. A model words free text anew each time, so that would not match. */
 function patternOf(name: string, json: string): Pattern {
-  const stable = Object.entries(JSON.parse(json.trim() || "{}") ?? {}).filter(([, value]) =>
+  const stable = Object.entries(readArguments(json) ?? {}).filter(([, value]) =>
     typeof value === "string" ? /^[!-~]{1,100}$/.test(value) : typeof value !== "object",
   );
   return stable.length > 0 ? { name, args: Object.fromEntries(stable) } : { name };
