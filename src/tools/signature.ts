@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { messageOf } from "../core/errors.ts";
 import { fromJsonSchema, type JsonSchema, type Parameters } from "./json-schema.ts";
@@ -57,10 +58,24 @@ function readParameters<Args>(given: Signature<Args>["parameters"] = {}): Parame
   }
 }
 
+/** Whether a default, such as the time or a random id, differs between two readings. */
+function varies(parameters: z.ZodType): boolean {
+  const first = fromZod(parameters).schema;
+  // Lets the clock move on.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+  return !isDeepStrictEqual(first, fromZod(parameters).schema);
+}
+
 /** All of a tool but its `run`. It is a write, needing staff's approval, unless it says otherwise. */
 export function signature<Args = Record<string, unknown>>(
   definition: Signature<Args>,
 ): Omit<Tool<Args>, "run"> {
   const { name, description, parameters } = definition;
-  return { name, description, ...withDefaults(definition), ...readParameters(parameters) };
+  const tool = { name, description, ...withDefaults(definition), ...readParameters(parameters) };
+  // Such a call is known by its checked arguments, which are what is approved and not repeated.
+  const recorded = tool.effect === "write" || tool.approval !== "none";
+  if (recorded && parameters instanceof z.ZodType && varies(parameters)) {
+    throw new Error("parameters: a default changes from call to call. Work that value out in run");
+  }
+  return tool;
 }

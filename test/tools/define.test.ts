@@ -31,6 +31,19 @@ test.each([
   expect(() => define(more)).toThrow(message);
 });
 
+test.each([() => new Date().toISOString(), () => crypto.randomUUID()])(
+  "a default that varies is refused where a call must be known again: %#",
+  (varying) => {
+    const parameters = z.object({ note: z.object({ at: z.string().default(varying) }) });
+    expect(() => define({ parameters })).toThrow(/default changes.*in run/);
+    expect(() => define({ parameters, effect: "read", approval: "staff" })).toThrow(/default/);
+    expect(define({ parameters, effect: "read" }).parse({ note: {} }).note.at).toBeTruthy();
+    expect(parser(z.object({ tags: z.array(z.string()).default(() => []) }))({})).toEqual({
+      tags: [],
+    });
+  },
+);
+
 test("whatever run returns is a success", async () => {
   const loop = {};
   loop.self = loop;
