@@ -4,6 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import { guarded } from "../core/guard.ts";
 import { firstOf, OVER } from "../core/signals.ts";
 import { clip } from "../core/text.ts";
+import { NotSent } from "../tools/failure.ts";
 import { OutcomeUnknown, type ToolResult } from "../tools/tool.ts";
 import type { Plan } from "./plan.ts";
 import type { Host } from "./state.ts";
@@ -32,10 +33,13 @@ export async function runBounded(
   try {
     signal.throwIfAborted();
     return await new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason));
+      // A moment later, so that a tool which knows that it sent nothing can say so first.
+      signal.addEventListener("abort", () => setImmediate(reject, signal.reason));
       const run = (): Promise<ToolResult> =>
         tool.run(args, context, tool.builtIn ? host.desk : undefined);
-      guarded(host.assert, run).then(resolve, reject);
+      guarded(host.assert, run).then(resolve, (error) =>
+        reject(signal.aborted && !(error instanceof NotSent) ? signal.reason : error),
+      );
     });
   } finally {
     clearTimeout(timer);

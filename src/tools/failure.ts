@@ -3,6 +3,13 @@ import { OutcomeUnknown, type Tool } from "./tool.ts";
 
 const MAX_QUOTE = 600;
 
+/** A call never left, so it has surely failed, even if its time also ran out. */
+export class NotSent extends Error {
+  constructor(target: string, why: string) {
+    super(`${target} could not be reached (${why}). Nothing was sent.`);
+  }
+}
+
 /** The error for a call that went out and got no answer. Only a write can be left in doubt. */
 export function unanswered(effect: Tool["effect"], message: string): Error {
   return effect === "write" ? new OutcomeUnknown(message) : new Error(message);

@@ -134,6 +134,19 @@ test("a server that is down is a plain failure, until it is back", async () => {
   expect(await call(refund_order, { order: "A" })).toBe("Refunded A.");
 });
 
+test("a call that runs out of time while connecting again was not sent", async () => {
+  const server = await closing(httpMcp());
+  const { refund_order } = await load([server.entry]);
+  await server.close();
+  await failure(call(refund_order, { order: "A" }));
+  await server.reopen();
+  const late = new AbortController();
+  const calling = failure(call(refund_order, { order: "A" }, { signal: late.signal }));
+  late.abort(new OutcomeUnknown("the tool did not answer in time."));
+  expect((await calling).message).toMatch(/out of time.*Nothing was sent/);
+  expect(server.writes()).toEqual([]);
+});
+
 test("a session that the server has forgotten is replaced, and the write made once", async () => {
   const server = await closing(httpMcp({ sessions: true }));
   const { refund_order } = await load([server.entry]);

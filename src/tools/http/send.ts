@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { currentGuard } from "../../core/guard.ts";
-import { badStatus, unanswered } from "../failure.ts";
+import { badStatus, NotSent, unanswered } from "../failure.ts";
 import type { Secrets } from "../secrets.ts";
 import type { Tool } from "../tool.ts";
 
@@ -41,7 +41,7 @@ function open(request: HttpRequest, { effect, signal }: Options): Promise<Incomi
       // Only the code, since a message may quote the address.
       const why = signal.aborted ? "out of time" : (error?.code ?? "connection closed");
       if (sent) reject(unanswered(effect, `the request was sent, but no answer came (${why}).`));
-      else reject(new Error(`the service could not be reached (${why}). Nothing was sent.`));
+      else reject(new NotSent("the service", why));
     };
     outgoing.on("error", fail).on("close", fail);
     outgoing.on("socket", (socket) =>

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
-import { badStatus, unanswered } from "../failure.ts";
+import { badStatus, NotSent, unanswered } from "../failure.ts";
 import type { Tool } from "../tool.ts";
 import { type Answer, type Call, Link, type ServerSettings, type Surroundings } from "./link.ts";
 
@@ -42,10 +42,7 @@ export class Server {
 
   async call(call: Omit<Call, "onSend">, effect: Tool["effect"], again = true): Promise<Answer> {
     const { secrets } = this.#around;
-    const link = await this.link().catch((error) => {
-      throw unreachable(messageOf(error));
-    });
-    call.signal.throwIfAborted();
+    const link = await this.#linkBefore(call.signal);
     let sent = false;
     const onSend = (): void => {
       sent = true;
@@ -72,6 +69,18 @@ export class Server {
     }
   }
 
+  /** The connecting goes on after `signal` has aborted, for the next call. */
+  #linkBefore(signal: AbortSignal): Promise<Link> {
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const late = (): void => reject(unreachable("out of time"));
+      signal.addEventListener("abort", late);
+      this.link()
+        .then(resolve, (error) => reject(unreachable(messageOf(error))))
+        .finally(() => signal.removeEventListener("abort", late));
+    });
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#opening?.catch(() => {});
@@ -80,7 +89,7 @@ export class Server {
 }
 
 function unreachable(why: string): Error {
-  return new Error(`the MCP server could not be reached (${why}). Nothing was sent.`);
+  return new NotSent("the MCP server", why);
 }
 
 function noAnswer(why: string): string {
