@@ -1,5 +1,6 @@
+import { canonical } from "../core/arguments.ts";
 import { clip } from "../core/text.ts";
-import { defaultWords } from "../core/words.ts";
+import { defaultWords, type Words } from "../core/words.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type CallFacts, claimChecker, type Evidence } from "./claims/index.ts";
 import type { Exchange } from "./history.ts";
@@ -33,7 +34,7 @@ function evidenceOf({ past = [], current, passages, found }: State, host: Host):
   // The record of writes reaches further back than the window.
   const older = host
     .writes()
-    .filter(({ state }) => state === "done")
+    .filter(({ state, asker }) => state === "done" && asker === host.asker.user.id)
     .map(({ tool: name, args, result = "" }) => ({
       name,
       args,
@@ -46,7 +47,10 @@ function evidenceOf({ past = [], current, passages, found }: State, host: Host):
     callsIn,
   );
   const forgotten = older.filter(
-    ({ name }) => !remembered.some((call) => call.ok && call.name === name),
+    ({ name, args }) =>
+      !remembered.some(
+        (call) => call.ok && call.name === name && canonical(call.args) === canonical(args),
+      ),
   );
   return {
     calls: [...forgotten, ...remembered],
@@ -68,7 +72,7 @@ async function judged(
   const context = [tagged("earlier", record.join("\n") || "No tool was called.")];
   const question = `The reply:\n${reply}`;
   const verdict = await askOnce(judge, { system: JUDGE, context, question }, host);
-  const [, listed] = verdict?.match(/^\W*UNSUPPORTED\W*([\s\S]*)/i) ?? [];
+  const [, listed] = verdict?.match(/^\W*UNSUPPORTED[^\p{L}\p{N}]*([\s\S]*)/iu) ?? [];
   return listed === undefined ? [] : (listed || reply).split("\n").filter(Boolean);
 }
 
@@ -78,17 +82,25 @@ function imitations(reply: string, { calls }: Evidence, host: Host, writes: Set<
   const wrote = calls.some(({ name, ok, thisTurn }) => ok && thisTurn && writes.has(name));
   const plain = (text: string): string =>
     (wrote ? text : text.replace(/[✔✅☑]/g, "✓")).replace(/[\s*_`>\\]|\uFE0F/g, "").toLowerCase();
-  const starts = [host.words, ...Object.values(defaultWords)]
-    .flatMap(({ done, ticketFiled, awaitingStaff }) => [
-      done,
-      ticketFiled,
-      host.pending.length > 0 ? "" : awaitingStaff,
-    ])
-    .map((sentence) => plain(sentence.split("{")[0] ?? ""))
-    .filter((start) => start.length > 3);
+  const sentencesOf = ({ done, ticketFiled, awaitingStaff }: Words): string[][] =>
+    [done, ticketFiled, host.pending.length > 0 ? "" : awaitingStaff].map((sentence) =>
+      sentence.split(/\{\w+\}/).map(plain),
+    );
+  const starts = Object.values(defaultWords)
+    .flatMap(sentencesOf)
+    .flatMap(([start]) => start || []);
+  // An operator's wording may open with an everyday word, so it takes all of it to match.
+  const reworded = sentencesOf(host.words).filter((parts) => parts[0] && parts.join("").length > 3);
   return reply.split("\n").filter((line) => {
     const shown = plain(line);
-    return starts.some((start) => shown.includes(start));
+    const opening = shown.replace(/^(?:[-+•]|\d+[.)])/, "");
+    return (
+      starts.some((start) => shown.includes(start)) ||
+      reworded.some(
+        (parts) =>
+          opening.startsWith(parts[0] ?? "") && parts.every((part) => opening.includes(part)),
+      )
+    );
   });
 }
 

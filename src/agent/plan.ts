@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Batch, Decision } from "../core/actions.ts";
-import { readArguments } from "../core/arguments.ts";
+import { canonical, readArguments } from "../core/arguments.ts";
 import { NOT_RUN } from "../core/call-results.ts";
 import { messageOf } from "../core/errors.ts";
+import { DAY_MS } from "../core/time.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Call, Exchange } from "./history.ts";
 import type { Host } from "./state.ts";
@@ -11,7 +12,7 @@ const MAX_CALLS = 12;
 /** A person has to be able to read what they approve. */
 const MAX_ARGS = 8_000;
 /** How long a write whose outcome is unknown keeps the same one from being made again. */
-const UNKNOWN_MS = 24 * 3_600_000;
+const UNKNOWN_MS = DAY_MS;
 
 /** A call that can run, subject to approval. */
 export interface Plan {
@@ -24,15 +25,6 @@ export interface Plan {
 
 export function decisionsOn({ requests }: Batch): Record<string, Decision> {
   return Object.fromEntries(requests.map(({ id, decision = "withdrawn" }) => [id, decision]));
-}
-
-/** JSON that does not depend on the order in which the model wrote the keys. */
-function canonical(json: string): string {
-  return JSON.stringify(JSON.parse(json), (_, value) =>
-    value?.constructor === Object
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
 }
 
 function parseArgs(call: Call, tool: Tool): unknown {

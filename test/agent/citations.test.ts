@@ -99,6 +99,11 @@ test.each([
     "30 days [1].\n\n## Sources\n1. The made-up policy",
     `30 days.${SOURCE}`,
   ],
+  [
+    "references that are no sources stay",
+    "Two bookings.\n\nReferences:\n- QX7K2M\n- LP9D4A",
+    "Two bookings.\n\nReferences:\n- QX7K2M\n- LP9D4A",
+  ],
   ["a range is each of its numbers", "30 days [1-2].", `30 days.${SOURCE}`],
   [
     "stray backticks hide nothing",

@@ -175,3 +175,19 @@ Source: refunds.md`,
   });
   expect((await ask("Hello!")).text).toBe("Hello! What can I help you with?");
 });
+
+test("finding nothing with one of the operator's tools is an answer, unlike in the articles", async () => {
+  const reply = "I couldn't find any unpaid invoices.";
+  const tools = [tool("list_invoices", () => [])];
+  const { ask } = await openAgent(inOrder({ calls: [["list_invoices", {}]] }, reply), { tools });
+  expect(await ask("Do I owe anything?")).toEqual({ text: reply, outcome: "answered" });
+  expect(await ask("And for next year?")).toMatchObject({ outcome: "not-found" });
+});
+
+test("a judge's finding reaches the model whole, in any script", async () => {
+  const claim = "Я отменил заказ 42.";
+  const respond = inOrder(claim, `UNSUPPORTED:\n${claim}`, "Не могу.", "SOUND");
+  const { ask, events } = await openAgent(respond, { judge: true });
+  await ask("Отмените заказ");
+  expect(events.find(({ type }) => type === "check").unsupported).toEqual([claim]);
+});

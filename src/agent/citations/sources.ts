@@ -33,8 +33,8 @@ export function ownList(text: string, passages: Passage[]): string {
   const match = OWN_LIST.exec(text);
   const { heading = "", first = "", items = "" } = match?.groups ?? {};
   const lines = [first, ...items.split("\n")].filter((line) => line.trim());
-  // "Reference: your order number" is part of an answer.
-  const plainly = !first && /s$|参考资料/i.test(heading);
+  // References may be those of orders or bookings, and so part of an answer.
+  const plainly = !first && /sources|参考资料/i.test(heading);
   const names = (line: string): boolean =>
     LIKE_A_SOURCE.test(line) || passages.some(({ title }) => line.includes(title));
   return plainly || lines.every(names) ? (match?.[0] ?? "") : "";

@@ -1,5 +1,6 @@
 import type { Reply } from "../../core/journal.ts";
 import { isGreeting, isThanks } from "../../core/words.ts";
+import { staysInside } from "../../tools/canned.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { type Grounded, type Grounds, grounder } from "../citations/ground.ts";
 import { sourceList } from "../citations/sources.ts";
@@ -115,12 +116,13 @@ function answer(
   { words, files }: Host,
   completion: Completion,
   grounded: Grounded,
+  lookedUp: boolean,
 ): Update {
   const { cited, plain } = grounded;
   const notFound =
     grounded.notFound ||
     !plain ||
-    (cited.length === 0 && ADMITS_NO_ANSWER.test(plain.replaceAll("’", "'")));
+    (cited.length === 0 && !lookedUp && ADMITS_NO_ANSWER.test(plain.replaceAll("’", "'")));
   const sources = [...new Set(cited.map(({ source }) => source))];
   const reply: Reply = {
     text: grounded.text || words.notFound,
@@ -156,6 +158,9 @@ export function agentNode({
   const needApproval = new Set(
     tools.filter(({ approval }) => approval !== "none").map(({ name }) => name),
   );
+  const operators = new Set(
+    tools.filter((tool) => !tool.builtIn && !staysInside(tool)).map(({ name }) => name),
+  );
   return async (state, host) => {
     if (!model) return searchOnly(state, host);
     const used = state.calls + 1;
@@ -177,8 +182,13 @@ export function agentNode({
     );
     done();
 
-    if (completion?.calls.length === 0)
-      return { ...answer(state, host, completion, ground(completion.text)), calls: used };
+    if (completion?.calls.length === 0) {
+      // "I couldn't find any unpaid invoices" is then an answer.
+      const lookedUp = state.current.rounds.some(({ calls }) =>
+        calls.some(({ name, ok }) => ok && operators.has(name)),
+      );
+      return { ...answer(state, host, completion, ground(completion.text), lookedUp), calls: used };
+    }
     host.draft(undefined);
     if (!completion || last) return apology(state, host);
     const { text, calls, reasoning } = completion;
