@@ -77,7 +77,7 @@ export interface Host {
   shadow: boolean;
   /** The asker's calls of earlier turns that have not run, as they wait for approval. */
   pending: { tool: string; args: string }[];
-  /** The asker's latest writes in this conversation. */
+  /** The latest writes in this conversation, whoever they were for. */
   writes(): Write[];
   /** Stores a write's intent or outcome, or fails if this worker may no longer act. */
   saveWrite(write: Write, tool: Pick<Tool, "name" | "receipt" | "builtIn">): Promise<void>;

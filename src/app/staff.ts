@@ -71,6 +71,7 @@ export function operatorStaff(config: Config, platform: Platform, channel: strin
     office: { platform, place, alert: [] },
     // In the terminal they are the customer too, so there is nobody else to bring in.
     reachable: platform.name !== "terminal",
+    queueOnly: platform.name === WEB,
     named: false,
     includes: async () => true,
     ...timesOf(config),
@@ -79,7 +80,7 @@ export function operatorStaff(config: Config, platform: Platform, channel: strin
 
 /** The team that a conversation on this platform would have, for a desk that sends nothing. */
 export function pretendStaff(config: Config, platform: Platform): Staff {
-  const staff = operatorStaff(config, platform, "staff");
+  const staff = { ...operatorStaff(config, platform, "staff"), queueOnly: false };
   const hasOffice = config.staff.channel || ["terminal", WEB].includes(platform.name);
   return hasOffice ? staff : { ...staff, office: undefined, reachable: false };
 }

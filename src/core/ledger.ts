@@ -7,7 +7,7 @@ import type { Language } from "./words.ts";
 /** One message to send. It is recorded first, so one without `ref` may or may not have gone. */
 export interface Send {
   at: number;
-  /** When the latest try began, kept until it has a reference. */
+  /** When the latest try began. Nobody can have seen it before then. */
   triedAt?: number;
   /** The text of a post, kept until it has a reference, since a search may have to go by it. */
   part?: string;
@@ -84,6 +84,8 @@ export interface Ledger {
   /** What was said while staff had the conversation, for the model's next turn. */
   meanwhile?: string[];
   cards?: Card[];
+  /** Those under its latest cards, which staff may write in after a card's buttons have gone. */
+  threads?: Place[];
   /** Turns in a row that ended in failure. */
   failures?: number;
   /** When the conversation needs a worker even though nobody has written. */

@@ -193,8 +193,11 @@ export class Answering {
   }
 
   #foldable(inbox: Waiting[]): Waiting[] {
-    const { messages, services } = this.#job;
-    if (this.#committed || this.#folds >= MAX_FOLDS) return [];
+    const { messages, services, ledger, first } = this.#job;
+    // Only a turn's opening applies a message to an open request, or copies it to staff.
+    const carded =
+      ledger.handoff ?? ledger.approvals?.some(({ asker }) => asker.id === first.author.id);
+    if (carded || this.#committed || this.#folds >= MAX_FOLDS) return [];
     return nextBatch(inbox, messages, services.limits.messageLength);
   }
 

@@ -73,8 +73,9 @@ export class CatchUp {
     let conversations = 0;
     for await (const { id, place } of store.conversations((await since) - RECENT_MS)) {
       // Staff may have answered under a card, on either platform.
-      const cards = (await store.ledger(id))?.cards ?? [];
-      places.push(place, ...cards.flatMap(({ thread, draft }) => (thread && !draft ? thread : [])));
+      const { cards = [], threads = [] } = (await store.ledger(id)) ?? {};
+      const open = cards.flatMap(({ thread, draft }) => (thread && !draft ? thread : []));
+      places.push(place, ...open, ...threads);
       if (++conversations === MAX_CONVERSATIONS) break;
     }
     return places;

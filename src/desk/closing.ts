@@ -14,7 +14,7 @@ import { button, feedbackRef } from "./staff/presses.ts";
 import { settleWrites } from "./staff/writes.ts";
 
 const FAILED: Outcome[] = ["apology", "set-aside"];
-const ANSWERS: Outcome[] = ["answered", "search-only"];
+export const ANSWERS: Outcome[] = ["answered", "search-only"];
 /** Failed turns in a row after which a person is asked for. */
 const MAX_FAILURES = 2;
 

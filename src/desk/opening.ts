@@ -75,6 +75,8 @@ async function openMessages(job: Job, inbox: Waiting[]): Promise<Reply | undefin
   const exempt = withStaff || decision || turn.decided || callsStaff;
   const limited = exempt ? undefined : await limitedReply(services, first, job.words);
   if (limited) return limited;
+  if (first.over)
+    job.addLine("over", first.over === "length" ? job.words.tooLong : job.words.tooMany);
 
   if (handoff && !handoff.present) copyToCard(job, handoff.id);
   if (withStaff) {

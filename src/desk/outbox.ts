@@ -59,7 +59,8 @@ export class Outbox {
   /** Notes what a send became. It is stored with the turn's next save. */
   note(name: string, ref: string): void {
     const { ledger } = this.#held;
-    this.#turn.sends[name] = { at: this.intent(name).at, ref };
+    const { triedAt } = this.#turn.sends[name] ?? {};
+    this.#turn.sends[name] = { at: this.intent(name).at, triedAt, ref };
     this.#unsent.delete(name);
     ledger.refs = [...ledger.refs.filter((known) => known !== ref), ref].slice(-KNOWN_REFS);
   }

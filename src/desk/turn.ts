@@ -3,7 +3,7 @@ import type { Reply } from "../core/journal.ts";
 import { isThanks } from "../core/words.ts";
 import { Answering } from "./answering.ts";
 import { nextBatch } from "./batch.ts";
-import { acknowledge, buttonsFor, settleReply } from "./closing.ts";
+import { ANSWERS, acknowledge, buttonsFor, settleReply } from "./closing.ts";
 import { type Delivery, deliver, partName } from "./delivery.ts";
 import type { Held } from "./held.ts";
 import { Job } from "./job.ts";
@@ -47,10 +47,12 @@ async function send(job: Job, progress: Progress, reply: Reply): Promise<Deliver
   await runErrands(job);
   const buttons = buttonsFor(job, reply);
   if (reply.text && !reply.draft) job.ledger.offered = buttons.length > 0 ? buttons : undefined;
+  // After an action, "please ask again" would invite a second one.
+  const notice = Object.values(job.turn.lines ?? {}).join("\n\n") || job.words.setAside;
   const delivery = await deliver(job, progress, {
     markdown: reply.draft ? "" : reply.text,
     // Staff are told themselves when their words do not arrive.
-    instead: reply.outcome === "staff" ? "" : job.words.setAside,
+    instead: reply.outcome === "staff" ? "" : notice,
     buttons,
   });
   acknowledge(job, delivery);
@@ -67,7 +69,8 @@ async function end(job: Job, delivery: Delivery, { outcome, text }: Reply): Prom
     delivery.refs.length > 0 && { waitedMs: Math.max(ms, Date.now() - first.at) };
   // A press or a thank-you says nothing of how the conversation went.
   const aside = outcome === "notice" || job.messages.every(({ text }) => isThanks(text));
-  if (!aside || !ledger.outcome) ledger.outcome = outcome;
+  const unseen = delivery.failure && delivery.refs.length === 0 && ANSWERS.includes(outcome);
+  if (!aside || !ledger.outcome) ledger.outcome = unseen ? "set-aside" : outcome;
   ledger.turn = undefined;
   ledger.turns = turn.number;
   shortenWrites(job);

@@ -93,6 +93,8 @@ describe.each(worlds)("$name", ({ start }) => {
     bot.world.fail("post", "refused");
     const spot = await bot.answered(() => bot.world.dm("one"));
     expect((await bot.journal()).at(-1)).toMatchObject({ refs: [], failure: expect.any(String) });
+    // Or the overview would count it as solved.
+    expect(await bot.store.list({}, 1)).toMatchObject([{ outcome: "set-aside" }]);
     await bot.answered(() => bot.world.dm("two"));
     expect(bot.texts(spot)).toEqual([
       expect.stringMatching(/^Sorry, something went wrong/),

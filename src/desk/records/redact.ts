@@ -106,12 +106,12 @@ class Redaction {
     const { id } = this.#person;
     const { turns, cards } = this.#share;
     const { salt, language, outcome, settled, rebuild, revision, freshFrom, refs } = ledger;
-    const { turn, handoff, failures, due, summary, files, offered } = ledger;
+    const { turn, handoff, failures, due, threads, summary, files, offered } = ledger;
     const cut = turn && turns.has(turn.number);
     const [first] = entriesOf(journal, "message").filter(({ text }) => text.trim());
     return {
       ...{ salt, language, outcome, settled, rebuild, revision, freshFrom, refs },
-      ...{ handoff, failures, due },
+      ...{ handoff, failures, due, threads },
       turns: cut ? turn.number : ledger.turns,
       turn: turn && !cut ? this.#turn(turn) : undefined,
       title: turns.size > 0 ? titleFrom(first?.text ?? "") : ledger.title,

@@ -198,18 +198,21 @@ export function takeMessage(
     .join("\n")
     .trim();
   const batches = (job.ledger.approvals ?? []).filter(({ asker }) => asker.id === author.id);
+  const cancels = job.messages.some((message) => CANCEL.test(message.text.trim()));
   let reply: Reply | undefined;
   for (const batch of batches.toReversed()) {
     const open = batch.requests.filter(({ decision }) => !decision);
     const own = open.filter(({ by }) => by === "customer");
     // A yes that was typed before the card appeared is not a yes to it.
-    const timely = at > batch.askedAt && at <= batch.deadline;
+    const cards = job.ledger.cards?.filter((card) => own.some(({ id }) => id === card.id)) ?? [];
+    const shownAt = Math.max(batch.askedAt, ...cards.map((card) => card.at));
+    const timely = at > shownAt && at <= batch.deadline;
     if (own.length > 0 && timely && !withStaff && YES.test(text)) {
       decide(job, batch, own, "approved", author);
       return job.turn.decided ? undefined : { text: job.words.confirmed, outcome: "waiting" };
     }
-    const cancels = CANCEL.test(text) || (own.length > 0 && NO.test(text));
-    if (cancels) reply = { text: job.words.cancelled, outcome: "notice" };
+    if (CANCEL.test(text) || (own.length > 0 && NO.test(text)))
+      reply = { text: job.words.cancelled, outcome: "notice" };
     if (cancels || own.length > 0) drop(job, batch, "withdrawn");
     else for (const { id } of open) copyTo(id);
   }

@@ -6,7 +6,10 @@ import type { Conversation, Store, Waiting } from "../../core/store.ts";
 import type { Staff } from "./staff.ts";
 
 const TO_CUSTOMER = /^\s*(?:reply|回复)\s*[:：]\s*/i;
-const COMMANDS: Record<string, Act["verb"]> = { "!handback": "back", "!resolve": "resolve" };
+const COMMANDS = new Map<string, Act["verb"]>([
+  ["!handback", "back"],
+  ["!resolve", "resolve"],
+]);
 
 /** The mark that leads from a card's thread to the customer's conversation. */
 export function cardThreadKey(thread: string): string {
@@ -50,7 +53,7 @@ export async function fromStaff(
     attachments,
     at,
   });
-  const command = COMMANDS[text.trim().toLowerCase()];
+  const command = COMMANDS.get(text.trim().toLowerCase());
 
   const inOffice = message.inThread && place.channel === staff.office?.place.channel;
   const carded = inOffice ? await store.marks.get(cardThreadKey(message.conversation)) : undefined;
@@ -63,7 +66,12 @@ export async function fromStaff(
     return entry(conversation, { verb, from: place }, text.replace(TO_CUSTOMER, ""));
   }
 
-  if (message.mentioned || conversation?.firstAuthor === author.id) return undefined;
+  if (conversation?.firstAuthor === author.id) return undefined;
+  if (message.mentioned) {
+    const taken =
+      conversation && (command ?? (await store.ledger(conversation.id))?.handoff?.takenBy);
+    if (!taken) return undefined;
+  }
   if (conversation && at >= conversation.startedAt) {
     const stepsIn = message.addressing !== "nearby" && (await isStaff());
     return stepsIn ? entry(conversation, { verb: command ?? "spoke" }) : undefined;

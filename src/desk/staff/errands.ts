@@ -14,6 +14,7 @@ const THREAD_MS = 90 * DAY_MS;
 /** Leaves room in a card for any foot that may come later. */
 const FOOT = "x".repeat(500);
 const KEPT_CARDS = 10;
+const KEPT_THREADS = 6;
 
 function sendingTo(job: Job, place: Place): { platform: Platform; outbox: Outbox } {
   const { services } = job;
@@ -26,8 +27,10 @@ function sendingTo(job: Job, place: Place): { platform: Platform; outbox: Outbox
 
 async function say(job: Job, name: string, place: Place, text: string): Promise<void> {
   const { platform, outbox } = sendingTo(job, place);
+  // Once staff have the conversation, a copy is their only way to hear it, and no reply waits.
+  const vital = name.startsWith("copy.") && job.ledger.handoff?.takenBy;
   for (const [index, part] of platform.render(text).entries()) {
-    await outbox.post(`${name}.${index}`, part, undefined, PATIENCE_MS);
+    await outbox.post(`${name}.${index}`, part, undefined, vital ? undefined : PATIENCE_MS);
   }
 }
 
@@ -55,15 +58,17 @@ async function postCard(job: Job, errand: Errand & { kind: "card" }): Promise<vo
   await outbox.post(name, cardText(platform, body, foot), { buttons, notify }, PATIENCE_MS);
 
   const place = await outbox.place();
-  const ref = outbox.sent(name)?.ref ?? "";
+  const { ref = "", triedAt: at = Date.now() } = outbox.sent(name) ?? {};
   const under =
     errand.to === "staff"
       ? platform.threadUnder?.(place, ref, title.replace(/[*\\]/g, ""))
       : undefined;
   if (under)
     await services.store.marks.set(cardThreadKey(under.conversation), job.conversation, THREAD_MS);
+  if (under && !draft)
+    ledger.threads = [...(ledger.threads ?? []), under.place].slice(-KEPT_THREADS);
   if (buttons.length > 0) {
-    const shown = { body, foot, buttons, to: errand.to, at: Date.now() };
+    const shown = { body, foot, buttons, to: errand.to, at };
     const card: Card = { id, place, ref, ...shown, thread: under?.place, draft, article };
     const others = (ledger.cards ?? []).filter((other) => other.id !== id);
     const stale = others.filter(neverEnds).slice(0, -KEPT_CARDS);

@@ -19,7 +19,7 @@ const PERSON =
   "(?:(?:a|an|some) )?(?:(?:real|live|actual|human|support) )?(?:human(?: being)?|person|agent|representative|operator)";
 const ASKS_FOR_PERSON = new RegExp(
   [
-    `^(?:please )?${PERSON}(?:,? please)?\\W*$`,
+    `^(?:please )?${PERSON}(?:,? please)?[^\\p{L}\\p{N}]*$`,
     `\\b(?:(?:talk|speak|chat) (?:to|with)|(?:connect|transfer|put) me (?:to|with|through to)) (?:${PERSON}|someone|somebody|(?:your )?(?:support|staff))\\b(?! (?:at|in|from)\\b)`,
     "\\b(?:want|need|get me|give me) (?:a|an) (?:human|real person|live (?:person|agent))(?![\\w-])",
     "转人工|(?:找|要|联系|接|请)(?:一个|个)?(?:人工|真人)(?=客服|服务|[^\\p{Script=Han}]|[吧啊呀来]|$)|^(?:人工|真人)(?:客服|服务)?[。！!]?$",
@@ -37,7 +37,9 @@ export function asksForPerson(text: string): boolean {
 /** Whether staff have the conversation, or have just stepped in. */
 export async function staffHaveIt({ ledger, held, services }: Job): Promise<boolean> {
   if (ledger.handoff?.takenBy) return true;
-  return services.staff.named && !services.shadow && (await held.hold.inbox()).some(takesOver);
+  // With no members only the console can step in, and only by way of a handoff.
+  const possible = services.staff.named || ledger.handoff !== undefined;
+  return possible && !services.shadow && (await held.hold.inbox()).some(takesOver);
 }
 
 /** Keeps a line for the model's next turn. */

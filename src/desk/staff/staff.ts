@@ -8,6 +8,8 @@ export interface Staff {
   office?: { platform: Platform; place: Place; alert: string[] };
   /** Whether a person can really be brought in, which in the terminal none can. */
   reachable: boolean;
+  /** The office is the console's Queue, which shows no card that lacks buttons. */
+  queueOnly?: boolean;
   /** Whether anyone counts as staff. */
   named: boolean;
   includes(author: Author, place: Place, fresh: boolean): Promise<boolean>;

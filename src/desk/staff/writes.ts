@@ -47,10 +47,18 @@ export async function settleWrites(job: Job, asker: Author): Promise<void> {
     reportUnknown(job, write, asker);
   }
   await runErrands(job);
-  const told = job.turn.errands?.some(
-    ({ name, failure }) => name.startsWith("unknown.") && !failure,
+  const reported = (job.ledger.writes ?? []).filter(({ id }) =>
+    job.turn.errands?.some(({ name, failure }) => name === `unknown.${id}` && !failure),
   );
-  if (told) job.addLine("checking", job.words.staffWillCheck);
+  if (reported.length === 0) return;
+  job.addLine("checking", job.words.staffWillCheck);
+  if (!job.services.staff.queueOnly) return;
+  const { unknownCard, idempotencyKey } = job.staffWords;
+  const lines = reported.flatMap(({ id, tool, args }) => [
+    fill(unknownCard, { action: `${tool} ${clip(args, 200)}` }),
+    fill(idempotencyKey, { key: id }),
+  ]);
+  await handOff(job, lines.join("\n"));
 }
 
 /** Later turns need only the gist of a result, and the ledger is stored whole with each change. */
@@ -62,7 +70,7 @@ export function shortenWrites({ ledger }: Job): void {
 export function actionsFor(job: Job, asker: Author): Pick<Host, "writes" | "saveWrite" | "desk"> {
   const { ledger, services } = job;
   return {
-    writes: () => (ledger.writes ?? []).filter((write) => write.asker === asker.id),
+    writes: () => ledger.writes ?? [],
 
     async saveWrite(write, tool) {
       const others = (ledger.writes ?? []).filter(({ id }) => id !== write.id);
@@ -117,6 +125,8 @@ export function actionsFor(job: Job, asker: Author): Pick<Host, "writes" | "save
           throw failed?.error ?? new Error("the ticket could not be filed.");
         job.note({ type: "ticket", number, title });
         job.addLine(key, fill(job.words.ticketFiled, { number }));
+        if (services.staff.queueOnly && (failed || !forward))
+          await handOff(job, `${fill(words.ticketCard, { number, title })}\n${summary}`);
         return number;
       },
     },

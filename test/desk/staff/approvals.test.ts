@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { startDiscord } from "../../stand-ins/discord/index.ts";
 import { stdioMcp } from "../../stand-ins/mcp/index.ts";
 import { setups } from "../../support/bot.ts";
-import { closing } from "../../support/scratch.ts";
+import { closing, gate } from "../../support/scratch.ts";
 import { openStaffed } from "../../support/staffed.ts";
 import { until } from "../../support/wait.ts";
 
@@ -242,6 +242,48 @@ describe.each(setups.filter(({ store }) => store.name === "SQLite"))("$name", (s
     });
     await bot.answered(() => bot.world.dm("确认"));
     expect(bot.shop.refunds().map(({ body }) => body.order)).toEqual(["43"]);
+  });
+
+  test("a yes that was typed while the card could not be posted confirms nothing", async () => {
+    const bot = await openStaffed(setup, { refund: { approval: "customer" } });
+    let down = true;
+    bot.world.faults = (call) => (call === "post" && down ? "failed" : undefined);
+    await bot.world.dm("Refund 42");
+    await until(() => bot.log.lines.some(({ message }) => message === "A send will be retried"));
+    await bot.world.dm("yes");
+    await bot.received(2);
+    down = false;
+    await bot.turns(2);
+    expect(bot.shop.refunds()).toEqual([]);
+  });
+
+  test.each([
+    ["while the model thinks", "wait, wrong order", ["cancel"]],
+    ["amid a burst", "hello", ["wait, wrong order", "cancel", "sorry"]],
+  ])("a cancel %s withdraws a request to staff", async (_, first, later) => {
+    const bot = await openStaffed(setup);
+    const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+    const card = await bot.card();
+    const thinking = gate();
+    bot.model.respond = () => thinking.then(() => "I see.");
+    await bot.world.dm(first);
+    await until(() => bot.model.requests.length === 2);
+    for (const text of later) await bot.world.dm(text);
+    await bot.received(2 + later.length);
+    thinking.open();
+    await until(() => bot.cards()[0].buttons.length === 0 && bot.finished().length === 3);
+    expect(await bot.world.press(card, "Approve", bot.asStaff)).toBe(CLOSED);
+    expect(bot.read(spot).at(-1)).toContain("Not done, because it was cancelled");
+    expect(bot.shop.refunds()).toEqual([]);
+  });
+
+  test("if the reply is refused, the receipt goes alone, and nobody is told to ask again", async () => {
+    const bot = await openStaffed(setup);
+    const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+    const card = await bot.card();
+    bot.world.fail("post", "refused");
+    await bot.pressed(card, "Approve");
+    expect(bot.read(spot)).toEqual([WAITING, "✓ Done: Refund order (order: 42)"]);
   });
 });
 

@@ -2,6 +2,8 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { defaultWords } from "../../../src/core/words.ts";
 import { asksForPerson } from "../../../src/desk/staff/handoff.ts";
 import { describeTime, nextOpen } from "../../../src/desk/staff/hours.ts";
+import { startDiscord } from "../../stand-ins/discord/index.ts";
+import { apiOf, withToken } from "../../support/api.ts";
 import { openBot, setups } from "../../support/bot.ts";
 import { gate } from "../../support/scratch.ts";
 import { openStaffed } from "../../support/staffed.ts";
@@ -171,6 +173,34 @@ describe.each(setups.filter(({ store }) => store.name === "SQLite"))("$name", (s
     await bot.turns(2);
     expect(bot.texts(spot).at(-1)).toContain("Hello there.");
   });
+
+  test("so does what they wrote under a card that has no buttons left", async () => {
+    const bot = await openStaffed(setup);
+    const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+    await bot.pressed(await bot.card(), "Deny");
+    const thread = bot.threadOf(bot.cards()[0]);
+    await bot.answered(() => bot.world.reply(thread, "Too old.", bot.asStaff));
+    await bot.stop();
+    const hear = bot.world.goDeaf();
+    await bot.world.reply(thread, "reply: Here is why.", bot.asStaff);
+    hear();
+    await bot.start();
+    await bot.turns(4);
+    expect(bot.texts(spot).at(-1)).toContain("Here is why.");
+  });
+
+  test("staff who hold a thread may mention the bot, and so hand it back", async () => {
+    const bot = await openStaffed(setup);
+    const { world } = bot;
+    const mentioning = { ...bot.asStaff, mention: true };
+    const spot = await bot.answered(() => world.post(world.channels.listed, "One"));
+    await bot.answered(() => world.reply(spot, "Looking", bot.asStaff));
+    await bot.answered(() => world.reply(spot, "I have this", mentioning));
+    await bot.answered(() => world.reply(spot, "!handback", mentioning));
+    await bot.answered(() => world.reply(spot, "Two"));
+    expect((await bot.events("act")).map(({ verb }) => verb)).toEqual(["spoke", "spoke", "back"]);
+    expect(bot.texts(spot).at(-1)).toContain("Two");
+  });
 });
 
 const [setup] = setups;
@@ -243,6 +273,9 @@ test.each([
   ["Do I have to talk to a person to change my plan?", false],
   ["How do I get my sensor to talk to the agent?", false],
   ["我要人工智能功能", false],
+  ["Operator!! 🙏", true],
+  ["agent 启动失败怎么办？", false],
+  ["agent не запускается", false],
 ])("%j asks for a person: %s", (text, asks) => {
   expect(asksForPerson(text)).toBe(asks);
 });
@@ -275,4 +308,62 @@ test("a person can be reached after the day's tokens are spent", async () => {
   await bot.answered(() => bot.world.dm("Hello"));
   const spot = await bot.answered(() => bot.world.dm("talk to a human"));
   expect(bot.texts(spot).at(-1)).toBe(words.handedOff);
+});
+
+test("a note that names a property of every object is still only a note", async () => {
+  const bot = await openStaffed(setup);
+  const spot = await bot.answered(() => bot.world.dm("human please"));
+  await bot.answered(() =>
+    bot.world.reply(bot.threadOf(bot.cards()[0]), "Constructor", bot.asStaff),
+  );
+  expect(await bot.events("act")).toMatchObject([{ verb: "note" }]);
+  expect(bot.texts(spot)).toHaveLength(1);
+});
+
+test("a customer whose message is too long for staff to get whole is told", async () => {
+  const bot = await openStaffed(setup, { config: { limits: { messageLength: 1_000 } } });
+  const spot = await bot.answered(() => bot.world.dm("human please"));
+  await bot.pressed(bot.cards()[0], "Claim");
+  await bot.answered(() => bot.world.dm("word ".repeat(300)));
+  expect(bot.texts(spot).at(-1)).toContain("too long");
+});
+
+test("all of a burst is copied under a card that nobody has claimed", async () => {
+  const thinking = gate();
+  const bot = await openStaffed(setup, { respond: () => thinking.then(() => "I see.") });
+  await bot.answered(() => bot.world.dm("human please"));
+  await bot.world.dm("First");
+  await until(() => bot.model.requests.length === 1);
+  await bot.world.dm("Second");
+  await bot.received(3);
+  thinking.open();
+  const copies = () => bot.texts(bot.threadOf(bot.cards()[0])).join();
+  await until(() => /First[\s\S]*Second/.test(copies()));
+});
+
+test("a copy for staff who hold the conversation waits out a long outage", async () => {
+  const bot = await openStaffed({ ...setup, start: startDiscord });
+  await bot.answered(() => bot.world.dm("human please"));
+  await bot.pressed(bot.cards()[0], "Claim");
+  bot.world.fail("post", "limited-long");
+  await bot.world.dm("My new address is on the form.");
+  const { message } = await until(() =>
+    bot.log.lines.find(({ message }) => /will be retried|was not sent/.test(message)),
+  );
+  expect(message).toBe("A send will be retried");
+});
+
+test("a claim from the console silences the bot, even with no members", async () => {
+  const thinking = gate();
+  const respond = () => thinking.then(() => "I see.");
+  const bot = await openStaffed(setup, { respond, staff: { members: [] }, env: withToken });
+  const spot = await bot.answered(() => bot.world.dm("human please"));
+  await bot.world.dm("Hello?");
+  await until(() => bot.model.requests.length === 1);
+  const api = apiOf(bot);
+  const [{ buttons }] = (await api.get("/queue")).cards;
+  await api.post("/presses", { value: buttons[0].value });
+  thinking.open();
+  await bot.turns(3);
+  expect(bot.texts(spot)).not.toContain("I see.");
 });

@@ -1,6 +1,9 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { inOrder } from "../../stand-ins/model/index.ts";
+import { apiOf, lastReply, withToken } from "../../support/api.ts";
 import { setups } from "../../support/bot.ts";
 import { gate, never } from "../../support/scratch.ts";
 import { openStaffed } from "../../support/staffed.ts";
@@ -248,4 +251,84 @@ test("in a shared thread, one person's action is not another's", async () => {
   await bot.pressed(bot.cards()[0], "Approve");
   await bot.answered(() => world.reply(spot, "Was that mine too?", other));
   expect(bot.finished().at(-1).outcome).toBe("withheld");
+});
+
+test("but one person's doubtful action is not made again for another", async () => {
+  const bot = await openStaffed(setup, { refund: free });
+  const { world, shop } = bot;
+  shop.respond = ({ url }) => (url === "/refunds" ? 504 : 200);
+  const spot = await bot.answered(() => world.post(world.channels.listed, "Refund 42"));
+  await bot.answered(() => world.reply(spot, "Refund 42", { user: world.users[1] }));
+  expect(shop.refunds()).toHaveLength(1);
+});
+
+test("an action that the model no longer sees can be recalled after another of its kind", async () => {
+  const bot = await openStaffed(setup, { refund: free });
+  for (const text of ["Refund 42", "start over", "Refund 43"])
+    await bot.answered(() => bot.world.dm(text));
+  bot.model.respond = () => "I refunded order 42 earlier.";
+  const spot = await bot.answered(() => bot.world.dm("And the first one?"));
+  expect(bot.texts(spot).at(-1)).toBe("I refunded order 42 earlier.");
+});
+
+test.each([
+  ["You can buy a ticket at the door.", "answered"],
+  ["Check your spam folder.", "answered"],
+  ["When you're done: press Save.", "answered"],
+  ["- **Ticket 7** is in the tray.", "withheld"],
+  ["Your parcel is up to the boss.", "withheld"],
+])("with receipts reworded, %j is %s", async (reply, outcome) => {
+  const en = {
+    done: "Done: {action}",
+    ticketFiled: "Ticket {number} is in the tray.",
+    awaitingStaff: "Your {action} is up to the boss.",
+  };
+  const bot = await openStaffed(setup, { respond: () => reply, config: { words: { en } } });
+  await bot.answered(() => bot.world.dm("Where is it?"));
+  expect(bot.finished().at(-1).outcome).toBe(outcome);
+});
+
+test("a write that runs out of time before it is sent has failed, and troubles nobody", async () => {
+  // It takes the connection, and never answers the handshake.
+  const server = createServer((socket) => socket.on("error", () => {}).resume());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  const http = { method: "POST", url: `https://127.0.0.1:${server.address().port}/refunds` };
+  const bot = await openStaffed(setup, { refund: { ...free, http, seconds: 0.3 } });
+  const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+  const { result } = (await bot.events("tool")).find(({ name }) => name === "refund_order");
+  expect(result).toContain("Nothing was sent");
+  expect([bot.read(spot), bot.cards()]).toEqual([["That did not go through."], []]);
+});
+
+describe("on the web with no staff channel, the Queue gets", () => {
+  async function openAlone(options) {
+    const bot = await openStaffed(setup, {
+      ...options,
+      staff: { channel: undefined },
+      env: withToken,
+    });
+    const api = apiOf(bot);
+    const queued = async () => (await api.get("/queue")).cards.map(({ body }) => body);
+    return { bot, api, queued };
+  }
+
+  test("a write whose outcome is unknown", async () => {
+    const { bot, api, queued } = await openAlone({ refund: free });
+    bot.shop.respond = ({ url }) => (url === "/refunds" ? 504 : 200);
+    await api.say("web-a", "Refund 42");
+    const key = bot.shop.refunds()[0].headers["idempotency-key"];
+    expect(await queued()).toEqual([expect.stringMatching(`Please check[^]*42[^]*${key}`)]);
+  });
+
+  test("a ticket that went nowhere else", async () => {
+    const ticket = { title: "Broken lid", summary: "It came cracked." };
+    const respond = inOrder({ calls: [["submit_ticket", ticket]] }, "Okay.");
+    const config = (_, shop) => ({ tickets: { webhook: `${shop.url}/tickets` } });
+    const { bot, api, queued } = await openAlone({ respond, config });
+    bot.shop.respond = () => 400;
+    await api.say("web-a", "My lid is broken");
+    expect(lastReply(await api.say("web-a", "yes"))).toContain("Ticket #1 filed");
+    expect(await queued()).toEqual([expect.stringMatching(/Broken lid[\s\S]*It came cracked/)]);
+  });
 });

@@ -69,6 +69,7 @@ export const ledger = z.object({
   handoff: z.object({ id: text, reminders: count, takenBy: author.optional() }).optional(),
   meanwhile: texts.optional(),
   cards: some({ id: text, place, ref: text, body: text, foot: text, buttons }).optional(),
+  threads: z.array(place).optional(),
   due: time.optional(),
   turn: z
     .object({
