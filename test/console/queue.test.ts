@@ -42,6 +42,31 @@ describeInBrowser("the queue", () => {
     await shows(page, "Nothing is waiting");
   });
 
+  test.each([
+    ["a handoff", "Claim"],
+    ["the offer to teach", "Teach the bot"],
+  ])("a new approval that takes the place of %s does not take its click", async (_, label) => {
+    const { page, asked } = await openConsole({ respond: shopkeeper });
+    await asked("I want to talk to a person");
+    await page.goto("/queue");
+    if (label !== "Claim") {
+      await page.getByLabel("Reply to the customer").fill("We ship everywhere.");
+      await button(page, "Send").click();
+      await shows(page, "The bot is silent");
+      await button(page, "Resolve").click();
+    }
+    await button(page, label).click({ trial: true });
+    // Whether Approve can be clicked, in the first frame that has it.
+    const pointer = page.evaluate(async () => {
+      const approve = () => document.querySelector('[aria-label="Approval"] button');
+      while (!approve()) await new Promise(requestAnimationFrame);
+      return getComputedStyle(approve()).pointerEvents;
+    });
+    await asked("Refund order 42");
+    expect(await pointer).toBe("none");
+    await button(page, "Deny").click();
+  });
+
   test("a handoff can be claimed, answered and resolved", async () => {
     const { page, api, asked } = await openConsole();
     const conversation = await asked("I want to talk to a person");

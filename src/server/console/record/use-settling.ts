@@ -5,9 +5,9 @@ const SETTLE_MS = 800;
 
 /**
  * True for a moment after cards have moved. When one goes, the next one's Approve slides under the
- * pointer, and must not take a click that was meant for the first.
+ * pointer, and must not take a click that was meant for the first. Give them in the order drawn.
  */
-export function useSettling(cards: OpenCard[] = []): boolean {
+export function useSettling(cards: Pick<OpenCard, "conversation" | "id">[] = []): boolean {
   const order = cards.map(({ conversation, id }) => `${conversation} ${id}\n`).join("");
   const previous = useRef("");
   const [settling, setSettling] = useState(false);

@@ -21,6 +21,7 @@ const RESOLVED_SHOWN = 3;
 const GROUPS: Record<string, (card: OpenCard) => boolean> = {
   Approvals: ({ to, kind }) => to === "staff" && kind === "approval",
   Handoffs: ({ to, kind }) => to === "staff" && kind === "handoff",
+  // Only of conversations that are queued anyway, such as a handoff from before shadow mode.
   Drafts: ({ to, kind }) => to === "staff" && kind === "draft",
   "Waiting for the customer": ({ to }) => to === "customer",
 };
@@ -71,7 +72,6 @@ function Group({ name, cards, onActed }: GroupProps): VNode | null {
 export function QueuePage(): VNode {
   const desk = useDesk();
   const { queue } = desk;
-  const settling = useSettling(queue.data?.cards);
   useEffect(queue.reload, [queue.reload]);
 
   // The conversations whose handoffs were dealt with here, which can be taught from once they end.
@@ -84,6 +84,14 @@ export function QueuePage(): VNode {
       (id) => !queue.data?.cards.some((one) => one.conversation === id && one.kind === "handoff"),
     )
     .slice(0, RESOLVED_SHOWN);
+  const groups = Object.entries(GROUPS).map(([name, belongs]) => ({
+    name,
+    cards: queue.data?.cards.filter(belongs) ?? [],
+  }));
+  const settling = useSettling([
+    ...groups.flatMap(({ cards }) => cards),
+    ...ended.map((conversation) => ({ conversation, id: "teaching" })),
+  ]);
   return (
     <Page title="Queue" lead="Approvals and handoffs, the longest waiting first." class="queue">
       <p class="unseen" role="status">
@@ -93,8 +101,8 @@ export function QueuePage(): VNode {
         {({ cards, more }) => (
           <>
             <div class="groups" data-settling={settling}>
-              {Object.entries(GROUPS).map(([name, belongs]) => (
-                <Group key={name} name={name} cards={cards.filter(belongs)} onActed={acted} />
+              {groups.map((group) => (
+                <Group key={group.name} {...group} onActed={acted} />
               ))}
               {ended.map((id) => (
                 <Teaching key={id} conversation={id} />
