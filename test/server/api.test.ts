@@ -1,4 +1,6 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
+import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { startModel } from "../stand-ins/model/index.ts";
 import { startSlack } from "../stand-ins/slack/index.ts";
@@ -174,6 +176,20 @@ describe.each(stores)("on $name", (store) => {
     expect(await api.press(await buttons(), "Resolve")).toMatchObject({ state: "resolved" });
     expect(bot.read(spot).filter((text) => text.includes("It is fixed."))).toHaveLength(1);
     expect((await api.get("/queue")).cards).toEqual([]);
+  });
+
+  test("a handoff from before shadow mode brings its drafts to the queue", async () => {
+    const bot = await staffed();
+    await bot.api.say("web-a", "I want to talk to a person");
+    await bot.stop();
+    const file = join(bot.folder, "deskhand.yaml");
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file)), mode: "shadow" }));
+    await bot.start();
+    await bot.api.say("web-a", "Hello");
+    expect((await bot.api.get("/queue")).cards.map(({ kind }) => kind)).toEqual([
+      "handoff",
+      "draft",
+    ]);
   });
 
   test("a staff reply that is sent again after its erasure is not stored again", async () => {
