@@ -13,6 +13,11 @@ export function articlePath(id: string): string {
   return `/articles/${encodeURIComponent(id)}`;
 }
 
+/** Whether the article is what was typed, but for the spaces that the server tidies. */
+export function readsAs(article: Lesson, { title = "", text = "" }: Partial<Lesson>): boolean {
+  return article.title === title.replace(/\s+/g, " ").trim() && article.text === text.trim();
+}
+
 export function articleFields({ title, text }: Lesson): Form["fields"] {
   return [
     { name: "title", label: "Title", value: title, maxLength: MAX_TITLE },

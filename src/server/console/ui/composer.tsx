@@ -2,8 +2,8 @@ import "./composer.css";
 import { SendHorizontal } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { randomId } from "../data/random-id.ts";
 import { useAction } from "../data/use-action.ts";
+import { type Send, useSendOnce } from "../data/use-send-once.ts";
 import { Note } from "./note.tsx";
 
 /** Safari ends a composition before the Enter that confirms it, and marks that Enter only so. */
@@ -13,15 +13,14 @@ interface Props {
   label: string;
   placeholder: string;
   focused?: boolean;
-  /** A send that seemed to fail may have arrived, so a second try has the same `id`. */
-  onSend(text: string, id: string): Promise<unknown>;
+  onSend: Send;
 }
 
 /** A message box. Enter sends, Shift+Enter breaks the line, and what fails to send comes back. */
 export function Composer({ label, placeholder, focused, onSend }: Props): VNode {
   const [text, setText] = useState("");
   const sending = useAction();
-  const failed = useRef<{ text: string; id: string }>();
+  const sendOnce = useSendOnce(onSend);
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     if (focused) box.current?.focus();
@@ -31,9 +30,7 @@ export function Composer({ label, placeholder, focused, onSend }: Props): VNode 
     event.preventDefault();
     if (!text.trim()) return;
     setText("");
-    const id = failed.current?.text === text ? failed.current.id : randomId();
-    const sent = await sending.run(() => onSend(text.trim(), id));
-    failed.current = sent ? undefined : { text, id };
+    const sent = await sending.run(() => sendOnce(text.trim()));
     if (!sent) setText((since) => [text, since].filter(Boolean).join("\n"));
   };
   const onKeyDown = (event: KeyboardEvent): void => {

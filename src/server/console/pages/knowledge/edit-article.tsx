@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Article, Articles } from "../../../api/shapes.ts";
-import { articleFields, articlePath } from "../../data/articles.ts";
+import { articleFields, articlePath, readsAs } from "../../data/articles.ts";
 import { type ApiError, call } from "../../data/client.ts";
 import { Payload } from "../../record/payload.tsx";
 import { type Fields, FormDialog } from "../../ui/form-dialog.tsx";
@@ -21,7 +21,10 @@ export function EditArticle({ article, onChanged }: Props): VNode {
     } catch (error) {
       if ((error as ApiError).status !== 409) throw error;
       const { articles } = await call<Articles>("/articles");
-      setTheirs(articles.find((one) => one.id === id));
+      const stored = articles.find((one) => one.id === id);
+      // An earlier Save that seemed to fail had arrived.
+      if (stored && readsAs(stored, typed)) return;
+      setTheirs(stored);
       throw new Error(
         "Somebody changed this article meanwhile. Their version is above. Save again to replace it with yours.",
       );

@@ -9,6 +9,7 @@ import { useDesk } from "../../data/desk.ts";
 import { randomId } from "../../data/random-id.ts";
 import { save, saved } from "../../data/saved.ts";
 import { useAction } from "../../data/use-action.ts";
+import { useSendOnce } from "../../data/use-send-once.ts";
 import { costOf } from "../../record/timeline.tsx";
 import { Composer } from "../../ui/composer.tsx";
 import { Note } from "../../ui/note.tsx";
@@ -75,10 +76,11 @@ function Playground({ conversation, fresh, onNew }: Props): VNode {
     if (cards) queue.reload();
   }, [cards, queue.reload]);
 
-  const send = (text: string, id = randomId()): Promise<void> => {
+  const send = (text: string, id: string): Promise<void> => {
     stick();
     return chat.send(text, id);
   };
+  const ask = useSendOnce(send);
   const actions = record.data && (
     <>
       <Link class="button" href={conversationPath(conversation)}>
@@ -98,7 +100,7 @@ function Playground({ conversation, fresh, onNew }: Props): VNode {
               {!blank && <Thread chat={chat} />}
               {blank && record.loading && <Loading />}
               {blank && !record.loading && (
-                <Welcome onAsk={(text) => suggested.run(() => send(text))} />
+                <Welcome onAsk={(text) => suggested.run(() => ask(text))} />
               )}
             </div>
           </div>
