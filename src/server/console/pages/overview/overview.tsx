@@ -15,7 +15,7 @@ const REFRESH_MS = 60_000;
 function Headlines({ totals }: { totals: Figures }): VNode {
   const { messages, answers, medianMs, p90Ms, handoffs, tokensIn, tokensOut } = totals;
   const headlines = [
-    ["Messages", compact(messages), `${compact(answers)} replied to`],
+    ["Messages", compact(messages), `${compact(answers)} ${answers === 1 ? "reply" : "replies"}`],
     [
       "Time to answer",
       medianMs === undefined ? "–" : duration(medianMs),
