@@ -1,11 +1,15 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
-import type { Marks } from "../core/store.ts";
+import { FOR_GOOD_MS, type Marks } from "../core/store.ts";
 import { DAY_MS } from "../core/time.ts";
 import { refuse } from "./api/input.ts";
 
-const COOKIE = "deskhand_session";
+/**
+ * Cookies ignore ports, so each desk on a host needs a name of its own. It is random and kept in the
+ * store, since two desks can have one token.
+ */
+const COOKIE_NAME_MARK = "console:cookie";
 const COOKIE_PATH = "/api";
 const SESSION_MS = 7 * DAY_MS;
 
@@ -35,7 +39,8 @@ export function access(token: string, marks: Marks): Hono {
   const markOf = (session: string): string =>
     `console:session:${digest(`${session} ${token}`).toString("hex")}`;
   const hasSession = async (context: Context): Promise<boolean> => {
-    const session = getCookie(context, COOKIE);
+    const name = context.req.header("cookie") && (await marks.get(COOKIE_NAME_MARK));
+    const session = name && getCookie(context, name);
     if (!session || context.req.header("authorization")?.match(/^Bearer/i)) return false;
     return (await marks.get(markOf(session))) !== undefined;
   };
@@ -58,7 +63,9 @@ export function access(token: string, marks: Marks): Hono {
       if (!bearsToken(context)) refuse(401, "A session is made from the token.");
       const session = randomBytes(32).toString("base64url");
       await marks.set(markOf(session), "", SESSION_MS);
-      setCookie(context, COOKIE, session, {
+      const fresh = `deskhand_session_${randomBytes(4).toString("hex")}`;
+      const name = await marks.claim(COOKIE_NAME_MARK, fresh, FOR_GOOD_MS);
+      setCookie(context, name, session, {
         httpOnly: true,
         sameSite: "Strict",
         // TLS ends at a proxy, but the page knows whether it was served over it.
@@ -69,7 +76,8 @@ export function access(token: string, marks: Marks): Hono {
       return context.body(null, 204);
     })
     .delete("/session", async (context) => {
-      const session = deleteCookie(context, COOKIE, { path: COOKIE_PATH });
+      const name = await marks.get(COOKIE_NAME_MARK);
+      const session = name && deleteCookie(context, name, { path: COOKIE_PATH });
       if (session) await marks.remove(markOf(session));
       return context.body(null, 204);
     });

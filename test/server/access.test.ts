@@ -17,7 +17,7 @@ async function open() {
 }
 
 test("every route under /api/ answers 401 to all but the token", async () => {
-  const { status } = await open();
+  const { status, signIn } = await open();
   const routes = [
     ...["desk", "conversations", "conversations/web-a", "conversations/web-a/events", "queue"],
     ...["overview", "knowledge", "knowledge/search?q=a", "unknown", "", "%64esk"],
@@ -29,7 +29,7 @@ test("every route under /api/ answers 401 to all but the token", async () => {
     { authorization: `Bearer ${TOKEN}x` },
     { authorization: `Bearer ${TOKEN.slice(0, -1)}` },
     { authorization: TOKEN },
-    { cookie: `deskhand_session=${TOKEN}` },
+    { cookie: (await signIn()).replace(/=.*/, `=${TOKEN}`) },
   ];
   for (const route of routes) {
     for (const method of ["GET", "POST", "DELETE"]) {
@@ -46,7 +46,7 @@ test("every route under /api/ answers 401 to all but the token", async () => {
 test("a session outlives a restart, and ends with a sign-out or a new token", async () => {
   const { bot, status, signIn } = await open();
   const set = await signIn();
-  expect(set).toMatch(/^deskhand_session=[\w-]{43}; .*HttpOnly; SameSite=Strict$/);
+  expect(set).toMatch(/^deskhand_session_\w{8}=[\w-]{43}; .*HttpOnly; SameSite=Strict$/);
   expect(await signIn({ origin: bot.url.replace("http:", "https:") })).toContain("Secure");
   const [first, second] = [set, await signIn()].map((line) => ({ cookie: line.split(";")[0] }));
   await bot.stop();
@@ -61,6 +61,25 @@ test("a session outlives a restart, and ends with a sign-out or a new token", as
   bot.env.DESKHAND_CONSOLE_TOKEN = `${TOKEN}-renewed`;
   await bot.start();
   expect(await status("GET", "/api/desk", second)).toBe(401);
+});
+
+test("two desks on one host keep their sessions apart, even with one token", async () => {
+  const desks = [await open(), await open()];
+  // A browser keeps one cookie of each name for a host, whatever the port.
+  const jar = new Map();
+  for (const { signIn } of desks) {
+    const [pair] = (await signIn()).split(";");
+    jar.set(pair.split("=")[0], pair);
+  }
+  const cookie = [...jar.values()].join("; ");
+  const statuses = () =>
+    Promise.all(desks.map(({ status }) => status("GET", "/api/desk", { cookie })));
+  expect(await statuses()).toEqual([200, 200]);
+
+  const [{ bot, send }] = desks;
+  const { headers } = await send("DELETE", "/api/session", { cookie, origin: bot.url });
+  expect(headers.get("set-cookie").split("=")[0]).toBe([...jar.keys()][0]);
+  expect(await statuses()).toEqual([401, 200]);
 });
 
 test("a change must come from the console's own origin", async () => {
