@@ -28,3 +28,7 @@ export interface Backend {
   erase(conversation: string): Promise<unknown>;
   replay(conversation: Conversation, turn: number | undefined): Promise<Replay>;
 }
+
+export function answersOn({ platforms }: Backend, platform: string): boolean {
+  return platforms.some(({ name }) => name === platform);
+}

@@ -5,7 +5,7 @@ import type { Conversation } from "../../core/store.ts";
 import { quote } from "../../desk/staff/cards.ts";
 import { handoffFace } from "../../desk/staff/handoff.ts";
 import { verbOf } from "../../desk/staff/presses.ts";
-import type { Backend } from "../backend.ts";
+import { answersOn, type Backend } from "../backend.ts";
 import { PLAYGROUND_USER } from "./customer.ts";
 import type { OpenCard } from "./shapes.ts";
 
@@ -32,7 +32,7 @@ function unposted({ staffWords }: Backend, conversation: Conversation, ledger: L
 function elsewhere(backend: Backend, conversation: Conversation, card: Shown): string | undefined {
   const { id, platform, firstAuthor } = conversation;
   if (platform === "terminal") return `Decide it in a terminal: deskhand chat --conversation ${id}`;
-  if (!backend.platforms.some(({ name }) => name === platform)) {
+  if (!answersOn(backend, platform)) {
     return `No token is set for ${platform}, so nothing can be sent there.`;
   }
   const theirs = card.to === "customer" && firstAuthor !== PLAYGROUND_USER.id;

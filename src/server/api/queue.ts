@@ -6,7 +6,7 @@ import { WEB } from "../../core/news.ts";
 import type { State } from "../../core/standing.ts";
 import { wasErased } from "../../desk/records/tombstones.ts";
 import { actIn } from "../../desk/staff/entries.ts";
-import { type Backend, OPERATOR } from "../backend.ts";
+import { answersOn, type Backend, OPERATOR } from "../backend.ts";
 import { openCards } from "./cards.ts";
 import { customer, PLAYGROUND_USER } from "./customer.ts";
 import { bodyOf, conversationOf, refuse } from "./input.ts";
@@ -19,8 +19,9 @@ const QUEUED: State[] = ["approval", "handoff", "staff"];
 /** What waits for a person, and the ways to deal with it. Each goes through the inbox, as a card's does. */
 export function queue(backend: Backend): Hono {
   const { store, limits } = backend;
-  const answered = (platform: string): boolean =>
-    backend.platforms.some(({ name }) => name === platform);
+  const mustAnswerOn = (platform: string): void => {
+    if (!answersOn(backend, platform)) refuse(409, `This desk does not answer on ${platform}.`);
+  };
 
   return new Hono()
     .get("/queue", async (context) => {
@@ -53,7 +54,7 @@ export function queue(backend: Backend): Hono {
       const card = openCards(backend, conversation, await store.ledger(id)).find(({ buttons }) =>
         buttons.some((button) => button.value === value),
       );
-      if (!answered(platform)) refuse(409, `This desk does not answer on ${platform}.`);
+      mustAnswerOn(platform);
       // A press that is passed on for a customer is never staff's.
       const author = user ?? (card?.to === "staff" ? OPERATOR : PLAYGROUND_USER);
       const press = { id: makeId(WEB, randomUUID()), value, author, place, fields };
@@ -68,9 +69,7 @@ export function queue(backend: Backend): Hono {
         id: z.string().min(1).max(100).optional(),
       });
       const conversation = await conversationOf(context, store);
-      if (!answered(conversation.platform)) {
-        refuse(409, `This desk does not answer on ${conversation.platform}.`);
-      }
+      mustAnswerOn(conversation.platform);
       if (!(await store.ledger(conversation.id))?.handoff) {
         refuse(409, "The bot has this conversation, so staff cannot reply through it.");
       }
