@@ -8,7 +8,7 @@ import {
 } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { OpenCard, Taken } from "../../api/shapes.ts";
+import type { OpenCard } from "../../api/shapes.ts";
 import { conversationPath, post } from "../data/client.ts";
 import { useDesk } from "../data/desk.ts";
 import type { Tone } from "../ui/badge.tsx";
@@ -48,8 +48,8 @@ export function Card({ card, aside, onActed, children }: Props): VNode {
   };
   const reply = async (text: string, id: string): Promise<void> => {
     setNotice(undefined);
-    const taken = await post<Taken>(`${conversationPath(card.conversation)}/replies`, { text, id });
-    acted(taken.notice ?? `On its way to the customer: ${text}`);
+    await post(`${conversationPath(card.conversation)}/replies`, { text, id });
+    acted(`On its way to the customer: ${text}`);
   };
   return (
     <article class="card panel" aria-label={name}>

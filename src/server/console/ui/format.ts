@@ -29,11 +29,11 @@ export function dateAndTime(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** As in "5 minutes ago" or "in 2 hours". */
+/** As in "5 minutes ago". */
 export function fromNow(at: number): string {
   const ms = at - Date.now();
   const size = Math.abs(ms);
-  if (size < MINUTE) return ms > 10_000 ? "in under a minute" : "just now";
+  if (size < MINUTE) return "just now";
   if (size < HOUR) return relative.format(Math.round(ms / MINUTE), "minute");
   if (size < DAY) return relative.format(Math.round(ms / HOUR), "hour");
   if (size < 30 * DAY) return relative.format(Math.round(ms / DAY), "day");

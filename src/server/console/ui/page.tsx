@@ -28,7 +28,7 @@ export function Page({ title, tab, lead, back, actions, class: own = "", childre
         <div>
           {back}
           <h1 dir="auto">{title}</h1>
-          {lead && <p class="lead muted">{lead}</p>}
+          {lead && <p class="muted">{lead}</p>}
         </div>
         {actions && <div class="row">{actions}</div>}
       </header>
