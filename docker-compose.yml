@@ -21,15 +21,6 @@ x-deskhand: &deskhand
       condition: service_healthy
   # Running turns get 25 seconds to finish.
   stop_grace_period: 35s
-  healthcheck:
-    test:
-      - CMD
-      - node
-      - -e
-      - "fetch('http://127.0.0.1:3000/readyz').then((r) => process.exit(+!r.ok), () => process.exit(1))"
-    interval: 10s
-    timeout: 5s
-    start_period: 60s
 
 services:
   redis:
