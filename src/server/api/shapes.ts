@@ -166,8 +166,8 @@ export interface Found {
 export type { Gaps, Topic } from "../../core/gaps.ts";
 
 /**
- * POST /api/articles with `{title, text, gap?, question?}`, where `gap` is a question's id, and
- * PUT /api/articles/:id with
+ * POST /api/articles with `{title, text, gap?, question?, id?}`, where `gap` is a question's id. A
+ * repeated `id` changes nothing, and gives the article as it stands. PUT /api/articles/:id with
  * `{at, title?, text?, withdrawn?}`, where `at` is that of the version being changed.
  * DELETE /api/articles/:id removes it and its case. GET /api/articles/:id/markdown is a file.
  */

@@ -4,7 +4,10 @@ import { gfmFromMarkdown } from "mdast-util-gfm";
 import { cjkFriendlyExtension } from "micromark-extension-cjk-friendly";
 import { gfm } from "micromark-extension-gfm";
 
-/** HTML stays text. So do definitions, which would otherwise vanish, and bare addresses for now. */
+/**
+ * HTML stays text. So do definitions, which would otherwise vanish, and bare addresses, which
+ * `withLinks` in markdown.tsx links as they are drawn.
+ */
 const LEFT_AS_TEXT = [
   "htmlFlow",
   "htmlText",
