@@ -1,5 +1,6 @@
-import { isScalar, visit } from "yaml";
+import { visit } from "yaml";
 import { type FileConfig, fileSchema } from "./schema.ts";
+import { valuesIn } from "./values.ts";
 import { YamlFile } from "./yaml.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -13,15 +14,9 @@ const HIDDEN = /(\$?)\$\uE000(\w+)\uE001/g;
 
 function fillIn(file: YamlFile, env: Env): void {
   visit(file.document, {
-    Pair(_, { value }) {
-      // A key left with no value, as when its lines are commented out, counts as absent.
-      return isScalar(value) && value.value === null ? visit.REMOVE : undefined;
-    },
-    Scalar(_, node) {
-      // A Discord id written without quotes is too long for a number.
-      if (typeof node.value === "number" && /^\d{16,}$/.test(node.source ?? "")) {
-        node.value = node.source;
-      }
+    Scalar(role, node) {
+      // A key is text, whatever it looks like.
+      if (role === "key" && typeof node.value !== "string") node.value = node.source;
       if (typeof node.value !== "string") return;
       if (node.value.includes(" ")) file.checkComment(node);
       node.value = node.value.replace(HIDDEN, (_whole, escaped: string, name: string) => {
@@ -42,8 +37,11 @@ export function parseConfig(
   adapters: string[] = [],
 ): FileConfig {
   const file = new YamlFile(text.replace(REFERENCE, "$$\uE000$1\uE001"), name);
+  file.checkTags();
   fillIn(file, env);
   file.stopIfAny("Correct each of those. docs/configuration.md explains variables.");
   const fix = "Correct or remove each of those. docs/configuration.md lists every key.";
-  return file.parse(fileSchema(adapters), file.value() ?? {}, fix);
+  const values = valuesIn(file) ?? {};
+  file.stopIfAny(fix);
+  return file.parse(fileSchema(adapters), values, fix);
 }

@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { escapeRegExp } from "../../core/text.ts";
-import { amount, anyCase, filled, httpUrl, list, section, text, writtenAs } from "./fields.ts";
+import {
+  amount,
+  anyCase,
+  filled,
+  httpUrl,
+  list,
+  section,
+  text,
+  words,
+  writtenAs,
+} from "./fields.ts";
 
 /** A channel, person, user group or role, with its platform. `adapters` names further platforms. */
 export function platformId(adapters: string[]): z.ZodString {
@@ -77,5 +87,5 @@ export function staffSchema(id: z.ZodString) {
 
 export const ticketsSchema = section({
   webhook: httpUrl.optional().describe("Each ticket is posted here as JSON."),
-  headers: z.record(z.string(), text).optional().describe("Sent to the webhook."),
+  headers: words.optional().describe("Sent to the webhook."),
 }).prefault({});

@@ -1,7 +1,18 @@
 import { z } from "zod";
 import { isMapping } from "../../tools/closed-schema.ts";
 import type { ToolSettings } from "../../tools/load.ts";
-import { amount, anyCase, filled, flag, httpUrl, list, section, writtenAs } from "./fields.ts";
+import {
+  amount,
+  anyCase,
+  filled,
+  flag,
+  httpUrl,
+  list,
+  section,
+  word,
+  words,
+  writtenAs,
+} from "./fields.ts";
 
 /** Checks a value against the one schema that it is meant for. A union would blame them all. */
 function oneOf<Output>(
@@ -15,12 +26,6 @@ function oneOf<Output>(
   });
   return writtenAs(field, ...forms);
 }
-
-/** YAML reads `8080` and `true` as other than text, and a bare `{{order}}` as a mapping. */
-const word = z
-  .union([z.string(), z.number(), z.boolean()], { error: "expected text; put it in quotes" })
-  .transform(String);
-const words = z.record(z.string(), word, { error: 'expected "name: value" lines' });
 
 function needed(what: string): z.ZodType<string> {
   return z.string({ error: `expected ${what}` }).pipe(filled);

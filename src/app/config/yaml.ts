@@ -15,7 +15,7 @@ import { messageOf, SetupError } from "../../core/errors.ts";
 import { printable } from "../output.ts";
 
 const MAX_SHOWN = 20;
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 export const TOO_DEEP = `this is nested more than ${MAX_DEPTH} deep`;
 
 /** Stops at the first place that is too deep, which a whole parse would take seconds to refuse. */
@@ -27,6 +27,17 @@ function checkDepth(text: string, name: string): void {
     const line = text.slice(0, parser.offset).split("\n").length;
     throw new SetupError(`${name}, line ${line}: ${TOO_DEEP}.`, "Check its brackets and dashes.");
   }
+}
+
+/** The path to something nested too deeply, as an alias of itself always is. */
+export function tooDeep(value: unknown, path: PropertyKey[] = []): PropertyKey[] | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  if (path.length >= MAX_DEPTH) return path;
+  for (const [key, inner] of Object.entries(value)) {
+    const found = tooDeep(inner, [...path, Array.isArray(value) ? Number(key) : key]);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Where a path, or the nearest part of it that exists, starts in the text. */
@@ -97,6 +108,14 @@ export class YamlFile {
     const more = this.#problems.length - lines.length;
     if (more > 0) lines.push(`And ${more} more.`);
     throw new SetupError(printable(lines.join("\n")), fix);
+  }
+
+  /** In `say: !help`, YAML takes the word for a tag. */
+  checkTags(): void {
+    for (const { pos, code } of this.document.warnings) {
+      if (code === "TAG_RESOLVE_FAILED")
+        this.problem(pos[0], "the ! would drop this word. Put the text in quotes");
+    }
   }
 
   /** In `say: Where is order #5?`, YAML takes the end for a comment. */

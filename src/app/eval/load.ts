@@ -5,7 +5,7 @@ import { SetupError } from "../../core/errors.ts";
 import { caseFile } from "../../desk/learning/cases.ts";
 import { list } from "../config/fields.ts";
 import { readSettingsFile } from "../config/text-file.ts";
-import { MAX_DEPTH, TOO_DEEP, YamlFile } from "../config/yaml.ts";
+import { TOO_DEEP, tooDeep, YamlFile } from "../config/yaml.ts";
 import { type Case, caseSchema } from "./case.ts";
 import { checkScalars } from "./scalars.ts";
 
@@ -18,17 +18,6 @@ export interface Located {
   file: YamlFile;
   /** Its path in the file. */
   path: PropertyKey[];
-}
-
-/** The path to something nested too deeply, as an alias of itself always is. */
-function tooDeep(value: unknown, path: PropertyKey[] = []): PropertyKey[] | undefined {
-  if (typeof value !== "object" || value === null) return undefined;
-  if (path.length >= MAX_DEPTH) return path;
-  for (const [key, inner] of Object.entries(value)) {
-    const found = tooDeep(inner, [...path, Array.isArray(value) ? Number(key) : key]);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** The line says which case and turn it is, so the last key is name enough. */

@@ -3,10 +3,7 @@ import type { YamlFile } from "../config/yaml.ts";
 
 /** Mends or refuses what YAML would silently read as something else. */
 export function checkScalars(file: YamlFile): void {
-  for (const { pos, code } of file.document.warnings) {
-    if (code === "TAG_RESOLVE_FAILED")
-      file.problem(pos[0], "the ! would drop this word. Put the text in quotes");
-  }
+  file.checkTags();
   visit(file.document, {
     Scalar(_, node) {
       // 0.40, 09931 and a long id would all change on the way through a number.

@@ -32,6 +32,13 @@ export function checkHeaders(headers: Record<string, string>): Record<string, st
   return Object.fromEntries(entries);
 }
 
+/** Whether these headers have the body sent as a form, and not as JSON. */
+export function isForm(headers: Record<string, unknown>): boolean {
+  return Object.entries(headers).some(
+    ([name, value]) => /^content-type$/i.test(name) && /x-www-form-urlencoded/i.test(String(value)),
+  );
+}
+
 export function renderHeaders(
   templates: Record<string, string>,
   values: Values,

@@ -1,7 +1,7 @@
 import { isMapping, mapValues } from "../closed-schema.ts";
 import { type Secrets, secretsIn } from "../secrets.ts";
 import { bodyTree, namesInBody, renderBody } from "./body.ts";
-import { checkHeaders, identityHeaders, renderHeaders } from "./headers.ts";
+import { checkHeaders, identityHeaders, isForm, renderHeaders } from "./headers.ts";
 import type { HttpRequest } from "./send.ts";
 import {
   type Args,
@@ -47,7 +47,7 @@ export function requestTemplate(settings: RequestSettings, declared: string[]): 
   const headers = checkHeaders(settings.headers ?? {});
   const tree = bodyTree(settings.body);
   if (method === "GET" && tree !== undefined) throw new Error("http.body: a GET has no body");
-  const form = /x-www-form-urlencoded/i.test(headers["content-type"] ?? "");
+  const form = isForm(headers);
   if (form && tree !== undefined && !isMapping(tree)) {
     throw new Error('http.body: a form needs "key: value" lines');
   }
