@@ -1,7 +1,7 @@
 // Where the config file is, and where the paths in it lead.
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { resolveTyped } from "../../core/paths.ts";
 import type { Source } from "../../knowledge/index.ts";
 import type { FileConfig } from "./schema.ts";
 
@@ -19,8 +19,7 @@ export function dataFolderIn(folder: string): string {
 
 /** The sources that `file` names, with absolute paths, or else a `knowledge` folder beside it. */
 export function sourcesOf(file: string, named?: FileConfig["knowledge"]): Source[] | undefined {
-  const beside = (path: string): string =>
-    resolve(dirname(file), path.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
+  const beside = (path: string): string => resolveTyped(dirname(file), path);
   if (!named) return existsSync(beside("knowledge")) ? [{ path: beside("knowledge") }] : undefined;
   return named.map(({ path = "", url, ...more }) =>
     url ? { url, ...more } : { path: beside(path), ...more },
