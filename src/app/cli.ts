@@ -2,6 +2,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { SetupError } from "../core/errors.ts";
 import { GAP_DAYS } from "../core/gaps.ts";
+import { divertConsole } from "./output.ts";
 import { version } from "./package.ts";
 
 function count(value: string): number {
@@ -194,11 +195,16 @@ program
     await importFrom(file, command.optsWithGlobals());
   });
 
-// A reader that has seen enough, such as `head`, is no error.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit(0);
-});
+// A reader that has seen enough, such as `head`, is no error. These commands only print, perhaps
+// at length, so they stop there. Any other finishes its work and gives its own exit code.
+const LISTINGS = ["search", "conversations", "export"];
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+    if (stream === process.stdout && LISTINGS.includes(program.args[0] ?? "")) process.exit();
+  });
+}
+divertConsole();
 
 try {
   await program.parseAsync();

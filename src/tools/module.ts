@@ -1,10 +1,8 @@
-import { Console } from "node:console";
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import { createJiti } from "jiti";
 import * as zod from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { resolveTyped } from "../core/paths.ts";
 import { isMapping } from "./closed-schema.ts";
 import { defineTool } from "./define.ts";
 import { OutcomeUnknown, type Tool } from "./tool.ts";
@@ -29,8 +27,6 @@ async function importFile(file: string): Promise<unknown> {
       "Check the path after module. It is relative to the config file.",
     );
   }
-  // Standard output may be JSON for another program. Deskhand itself never uses the console.
-  globalThis.console = new Console(process.stderr);
   try {
     return await jiti.import(file);
   } catch (error) {
@@ -56,7 +52,7 @@ function exportsOf(value: unknown): unknown[] {
 }
 
 export async function moduleTools({ module }: ModuleSettings, folder: string): Promise<Tool[]> {
-  const file = resolve(folder, module.replace(/^~(?=\/)/, homedir()).replaceAll("\\", "/"));
+  const file = resolveTyped(folder, module);
   const found = [...new Set(exportsOf(await importFile(file)))].filter(looksLikeTool);
   const bare = found.find(({ parse, schema }) => typeof parse !== "function" || !schema);
   if (bare) throw new SetupError(`In ${file}, ${bare.name} was not made with defineTool.`, HOW);

@@ -6,7 +6,7 @@ import { until } from "./wait.ts";
 const CLI = fileURLToPath(new URL("../../dist/src/app/cli.js", import.meta.url));
 
 /** Runs the built command with only these variables, so that no real token can reach it. */
-export function launch(args, { cwd, env = {}, input }) {
+export function launch(args, { cwd, env = {}, input, unread = [] }) {
   const child = spawn(process.execPath, [CLI, ...args], {
     cwd,
     env: { PATH: process.env.PATH, PORT: "0", ...env },
@@ -32,6 +32,8 @@ export function launch(args, { cwd, env = {}, input }) {
       run[stream] += text;
     });
   }
+  // As when `head` has seen enough.
+  for (const stream of unread) child[stream].destroy();
   child.stdin.end(input);
   return run;
 }

@@ -1,5 +1,3 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { runWrite } from "../../src/agent/run-tool.ts";
 import { scratch } from "../support/scratch.ts";
@@ -74,16 +72,8 @@ test("so is a missing one", async () => {
   );
 });
 
-test("what a module logs goes to standard error", async () => {
-  const source = `${IMPORTS} console.log("loading"); export default ${tool("a", '() => console.info("running")')};`;
-  const folder = scratch({ "tools.ts": source });
-  const script = `
-    import { moduleTools } from "./src/tools/module.ts";
-    const [tool] = await moduleTools({ module: "tools.ts" }, process.argv[1]);
-    process.stdout.write(JSON.stringify(await tool.run({}, {})));`;
-  const args = ["--import", "tsx", "--input-type", "module", "-e", script, folder];
-  expect(await promisify(execFile)(process.execPath, args)).toMatchObject({
-    stdout: '{"text":"Done."}',
-    stderr: expect.stringContaining("loading\nrunning\n"),
-  });
+test("loading a module leaves the host program's console alone", async () => {
+  const before = globalThis.console;
+  await loadFile("tools.ts", `${IMPORTS} export default ${tool("a")};`);
+  expect(globalThis.console === before).toBe(true);
 });

@@ -1,8 +1,10 @@
 // The program that tool-process.ts starts.
 import type { ToolSettings } from "../../tools/load.ts";
 import type { Config } from "../config/load.ts";
+import { divertConsole } from "../output.ts";
 import { loadEntry } from "./tool-entry.ts";
 
+divertConsole();
 process.once("message", async ({ config, entry }: { config: Config; entry: ToolSettings }) => {
   process.send?.(await loadEntry(config, entry));
 });

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { deskhand, jsonLines } from "../support/process.ts";
+import { scratch } from "../support/scratch.ts";
+
+const FILES = {
+  "knowledge/returns.md": "# Returns\n\nYou can send it back within 30 days.",
+  "cases.yaml": "- { name: a, turns: [{ say: Can I send it back?, expect: { contains: never } }] }",
+};
+
+test.each([[["stdout"]], [["stdout", "stderr"]]])(
+  "with no reader of %s, a command finishes and keeps its exit code",
+  async (unread) => {
+    const cwd = scratch(FILES);
+    const codeOf = async (...args) => (await deskhand(args, { cwd, unread })).code;
+    const listed = async () =>
+      jsonLines((await deskhand(["conversations", "--json"], { cwd })).stdout);
+
+    expect(await codeOf("eval", "cases.yaml", "--junit", "junit.xml")).toBe(1);
+    expect(readFileSync(join(cwd, "junit.xml"), "utf8")).toContain('failures="1"');
+    expect(await codeOf("doctor", "--config", "missing.yaml")).toBe(1);
+
+    expect(await codeOf("ask", "Can I send it back?")).toBe(0);
+    const [asked] = await listed();
+    expect(asked).toMatchObject({ turns: 1, waiting: 0 });
+    expect(await codeOf("export", "all.jsonl")).toBe(0);
+    expect(await codeOf("forget", "--user", asked.lastAuthor, "--yes")).toBe(0);
+    expect(await listed()).toEqual([]);
+    expect(await codeOf("import", "all.jsonl")).toBe(0);
+    expect(await listed()).toHaveLength(1);
+  },
+);
+
+test("a listing with no reader ends quietly", async () => {
+  const cwd = scratch(FILES);
+  await deskhand(["ask", "Can I send it back?"], { cwd });
+  for (const args of [["export"], ["conversations"], ["search", "back"]])
+    expect(await deskhand(args, { cwd, unread: ["stdout"] })).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+});
+
+test("what a tool module logs stays out of a command's output", async () => {
+  const cwd = scratch({
+    ...FILES,
+    "deskhand.yaml": "tools: { module: tools.ts }",
+    "tools.ts": `import { defineTool } from "deskhand";
+      console.log("loading");
+      export default defineTool({ name: "a", description: "A tool.", run: () => 1 });`,
+  });
+  const { stdout, stderr } = await deskhand(["ask", "--json", "Can I send it back?"], { cwd });
+  expect([jsonLines(stdout).length, stderr]).toEqual([1, "loading\n"]);
+});
