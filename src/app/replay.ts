@@ -3,6 +3,7 @@ import { readArguments } from "../core/arguments.ts";
 import { FAILED, NOT_RUN, OUTCOME_UNKNOWN, reasonIn } from "../core/call-results.ts";
 import { SetupError } from "../core/errors.ts";
 import { type EntryOf, entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
+import { toolRounds } from "../core/rounds.ts";
 import type { Conversation, Store } from "../core/store.ts";
 import { DAY_MS } from "../core/time.ts";
 import { rewind } from "../desk/rewind.ts";
@@ -44,9 +45,9 @@ function sameCall(call: EntryOf<"tool">, tool: Tool, args: unknown): boolean {
 
 /** Answers a call as the same call was answered: in that turn, or else in the nearest. */
 function fromRecord(journal: JournalEntry[], turn: number, notes: Set<string>): Canned {
-  const calls = entriesOf(journal, "tool").sort(
-    (a, b) => Math.abs(a.turn - turn) - Math.abs(b.turn - turn),
-  );
+  const calls = toolRounds(journal)
+    .flat()
+    .sort((a, b) => Math.abs(a.turn - turn) - Math.abs(b.turn - turn));
   const used = new Set<JournalEntry>();
   return (tool, args) => {
     const same = calls.filter((call) => sameCall(call, tool, args));
@@ -67,7 +68,9 @@ function fromRecord(journal: JournalEntry[], turn: number, notes: Set<string>): 
 /** What a turn came to, leaving out times and tokens. */
 function gist(entries: JournalEntry[]): unknown {
   const { text, outcome, sources = [] } = entriesOf(entries, "reply").at(-1) ?? {};
-  const calls = entriesOf(entries, "tool").map(({ name, args }) => `${name} ${args}`);
+  const calls = toolRounds(entries)
+    .flat()
+    .map(({ name, args }) => `${name} ${args}`);
   const asked = entriesOf(entries, "approval").map(({ tool, args }) => `${tool} ${args}`);
   return [text, outcome, sources, calls.sort(), asked];
 }

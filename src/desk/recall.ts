@@ -1,6 +1,7 @@
-import { type Call, type Exchange, type Round, toCited } from "../agent/history.ts";
+import { type Exchange, type Round, toCited } from "../agent/history.ts";
 import { withoutIds } from "../agent/prompts.ts";
 import { entriesOf, type JournalEntry, turnsOf } from "../core/journal.ts";
+import { toolRounds } from "../core/rounds.ts";
 import type { Words } from "../core/words.ts";
 import type { Job } from "./job.ts";
 import { DECIDED, questionOf } from "./question.ts";
@@ -10,17 +11,13 @@ const RECALLED = 40;
 
 /** A turn's tool calls, in the rounds that the model made them. */
 function roundsIn(entries: JournalEntry[], turn: number): Round[] {
-  // By place, since calls are journalled as they end, and again if their round is resumed.
-  const rounds: Call[][] = [[]];
-  for (const [index, entry] of entries.entries()) {
-    if (entry.type === "model") rounds.push([]);
-    if (entry.type !== "tool") continue;
-    const { name, args, result, ok, place } = entry;
-    (rounds.at(-1) as Call[])[place] = { id: idOf(turn, index), name, args, result, ok };
-  }
-  return rounds
-    .filter((calls) => calls.length > 0)
-    .map((calls) => ({ text: "", calls: calls.filter(Boolean), cleared: true }));
+  return toolRounds(entries).map((round) => {
+    const calls = round.map((entry) => {
+      const { name, args, result, ok } = entry;
+      return { id: idOf(turn, entries.indexOf(entry)), name, args, result, ok };
+    });
+    return { text: "", calls, cleared: true };
+  });
 }
 
 /** Nine letters and digits, which is the one form that every server takes. */

@@ -149,3 +149,21 @@ test("the command shows a turn beside what today's instructions and articles mak
   });
   expect((await run("history", "c", "--json")).stdout).toBe(history);
 });
+
+test("a turn whose round was resumed replays as unchanged", async () => {
+  const respond = ({ rounds }) =>
+    rounds ? "Two." : { calls: [["calculate", { expression: "1+1" }]] };
+  const bot = await openBot(slack.start, { env: withToken, respond });
+  const api = apiOf(bot);
+  await api.say("web-a", "What is one and one?");
+  const hold = await until(() => bot.store.hold("web-a"));
+  const stored = await bot.store.records.read("web-a");
+  stored.journal = stored.journal.flatMap((entry) =>
+    entry.type === "tool" ? [entry, entry] : entry,
+  );
+  await bot.store.records.replace(hold, { stored, waiting: 0 });
+  await hold.abandon();
+  expect(await api.post("/conversations/web-a/replay", { turn: 1 })).toMatchObject({
+    changed: false,
+  });
+});

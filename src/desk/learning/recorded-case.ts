@@ -10,6 +10,7 @@ import {
   type Outcome,
   turnsOf,
 } from "../../core/journal.ts";
+import { toolRounds } from "../../core/rounds.ts";
 import type { Conversation } from "../../core/store.ts";
 import { clip } from "../../core/text.ts";
 import { handedOff } from "./cases.ts";
@@ -37,15 +38,11 @@ function patternOf(name: string, json: string): Pattern {
   return stable.length > 0 ? { name, args: Object.fromEntries(stable) } : { name };
 }
 
-/** The calls that reached a tool. Parallel ones are journalled as they end, so are put back in order. */
+/** The calls that reached a tool. */
 function callsIn(entries: JournalEntry[]): EntryOf<"tool">[] {
-  const rounds: EntryOf<"tool">[][] = [[]];
-  for (const entry of entries) {
-    if (entry.type === "model") rounds.push([]);
-    if (entry.type === "tool" && (entry.ok || !REFUSED.test(entry.result)))
-      rounds.at(-1)?.push(entry);
-  }
-  return rounds.flatMap((round) => round.sort((a, b) => a.place - b.place));
+  return toolRounds(entries)
+    .flat()
+    .filter(({ ok, result }) => ok || !REFUSED.test(result));
 }
 
 function cannedResult({ name, args, result, ok }: EntryOf<"tool">): object {

@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { recordCase } from "../../../src/desk/learning/recorded-case.ts";
 import { apiOf, withToken } from "../../support/api.ts";
 import { openBot, worlds } from "../../support/bot.ts";
 import { faultsOf, openEval } from "../../support/eval.ts";
@@ -133,4 +134,28 @@ test("a turn in which the model failed expects nothing, and alone makes no case"
     "Is it back?",
   ]);
   expect(made.turns.map((turn) => "expect" in turn)).toEqual([false, false, false, false, true]);
+});
+
+test("a call that a resumed round journalled again is recorded once, in its own turn", () => {
+  const call = (order, place) => {
+    return {
+      type: "tool",
+      name: "look_up",
+      args: `{"order":${order}}`,
+      result: "x",
+      ok: true,
+      place,
+    };
+  };
+  const reply = { type: "reply", text: "x", outcome: "answered" };
+  const asked = { type: "message", author: { id: "u" }, text: "hi", attachments: [] };
+  const journal = [
+    [asked, { type: "model" }, call(2, 1), { type: "resumed" }, call(2, 1), call(1, 0), reply],
+    // An approved call follows no model call of its own turn.
+    [asked, call(3, 0), reply],
+  ].flatMap((entries, index) => entries.map((entry) => ({ ...entry, turn: index + 1 })));
+  const { tools, turns } = recordCase({ id: "a", place: {} }, journal).case;
+  const orders = (calls) => calls.map(({ args }) => args.order);
+  expect(orders(tools)).toEqual([1, 2, 3]);
+  expect(turns.map((turn) => orders(turn.expect.calls))).toEqual([[1, 2], [3]]);
 });
