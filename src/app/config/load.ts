@@ -61,15 +61,24 @@ export function loadConfig(
     text === undefined && !sourcesOf(file)
       ? { ...parseConfig(readSettingsFile(example) ?? "", example, env), knowledge: undefined }
       : parseConfig(text ?? "", file, env, adapters);
+  const models = modelsFrom(settings, env);
+  const embeddings = embeddingsFrom(settings, models);
+  return configOf(settings, { models, embeddings }, { folder, file, env });
+}
+
+/** What the settings come to. The models are made apart, since only that step can fail. */
+export function configOf(
+  settings: FileConfig,
+  servers: Pick<Config, "models" | "embeddings">,
+  { folder, file, env }: { folder: string; file: string; env: Env },
+): Config {
   const { model: _model, fallbackModel: _fallback, retention, ...rest } = settings;
   const knowledge = sourcesOf(file, settings.knowledge);
-  const models = modelsFrom(settings, env);
   return {
     ...rest,
+    ...servers,
     knowledge: knowledge ?? [{ path: packageFile("example/knowledge") }],
     usesExample: knowledge === undefined,
-    models,
-    embeddings: embeddingsFrom(settings, models),
     retentionDays: retention === "forever" ? undefined : retention,
     givenTools: [],
     folder: dirname(file),

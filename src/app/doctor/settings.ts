@@ -1,11 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
 import { type Finding, failureOf, ok, warning } from "../../core/finding.ts";
-import { defaultWords } from "../../core/words.ts";
 import { addressFrom, embeddingsFrom, modelsFrom } from "../config/environment.ts";
 import { type Env, parseConfig } from "../config/file.ts";
-import { type Config, loadConfig } from "../config/load.ts";
-import { configFile, dataFolderIn, sourcesOf } from "../config/paths.ts";
+import { type Config, configOf, loadConfig } from "../config/load.ts";
+import { configFile } from "../config/paths.ts";
 import type { FileConfig } from "../config/schema.ts";
 import { readSettingsFile } from "../config/text-file.ts";
 
@@ -63,26 +61,13 @@ function soundKeys(file: string, env: Env, faults: Faults): FileConfig {
 /** As much of a config that does not load as can be trusted. */
 function salvage(folder: string, file: string, env: Env, faults: Faults): Config {
   const settings = soundKeys(file, env, faults);
-  const sources = sourcesOf(file, settings.knowledge);
   const models = faults.attempt(() => modelsFrom(settings, env), "model") ?? [];
   // Embeddings take the model's server and key unless they have their own.
   if (settings.embeddings && faults.lost.has("model")) faults.lost.add("embeddings");
   const embeddings = faults.lost.has("embeddings")
     ? undefined
     : faults.attempt(() => embeddingsFrom(settings, models), "embeddings");
-  return {
-    ...settings,
-    knowledge: sources ?? [],
-    usesExample: sources === undefined,
-    models,
-    embeddings,
-    words: defaultWords,
-    retentionDays: undefined,
-    givenTools: [],
-    folder: dirname(file),
-    dataFolder: dataFolderIn(folder),
-    env,
-  };
+  return configOf(settings, { models, embeddings }, { folder, file, env });
 }
 
 /** Loads the config as `start` does. A fault in it is a finding, and the rest is still used. */

@@ -157,3 +157,12 @@ describe("staff", () => {
     expectFindings(told(found.filter(({ status }) => status !== "ok")), ...patterns);
   });
 });
+
+test("a config that does not load keeps its sound words and retention", () => {
+  const { config } = settingsOf({
+    scope: "team",
+    retention: 7,
+    words: { en: { searching: "Hm" } },
+  });
+  expect(config).toMatchObject({ retentionDays: 7, words: { en: { searching: "Hm" } } });
+});
