@@ -7,6 +7,7 @@ import { FENCE, inOrder } from "./holds.ts";
 import { waitingKey } from "./inbox.ts";
 import { conversationKey, holdKey, markKey } from "./keys.ts";
 import { countsAdder } from "./listing.ts";
+import { scan } from "./scan.ts";
 import { NOW, script } from "./script.ts";
 import type { Shelves } from "./shelves.ts";
 
@@ -69,14 +70,6 @@ function listsOf({ head, ledger, journal, inbox, seen }: Stored): (string | numb
     inbox.flatMap((message, index) => [message.id, `${index + 1} ${JSON.stringify(message)}`]),
     seen,
   ];
-}
-
-/** What stands for the one `*` of a pattern in each key that matches it, a batch at a time. */
-async function* scan(redis: Redis, match: string): AsyncIterable<string[]> {
-  const [before = "", after = ""] = match.split("*");
-  for await (const keys of redis.scanStream({ match, count: 2_000 })) {
-    yield keys.map((key: string) => key.slice(before.length, key.length - after.length));
-  }
 }
 
 /** The append-only file and the snapshot keep what was deleted until they are written anew. */

@@ -19,6 +19,7 @@ import { holdOf } from "../checkpoints.ts";
 import { conversationKey, holdKey } from "./keys.ts";
 import { addressesIn, addressOf, Codec, configOf, type Fields, partsOf } from "./saver-codec.ts";
 import { LOST_HOLD, NEEDS_ALL_VALUES, type SaverScripts, saverScripts } from "./saver-scripts.ts";
+import { scan } from "./scan.ts";
 import type { Script } from "./script.ts";
 
 function keyOf(thread: string): string {
@@ -193,13 +194,10 @@ export class CoreRedisSaver extends BaseCheckpointSaver {
     return tuple;
   }
 
-  /** The one use of SCAN: a listing that names no conversation, which no turn asks for. */
   async #allThreads(): Promise<Set<string>> {
-    const match = keyOf("*");
-    const start = match.indexOf("*");
     const threads = new Set<string>();
-    for await (const keys of this.#redis.scanStream({ match, count: 1_000 })) {
-      for (const key of keys) threads.add(key.slice(start, start + 1 - match.length));
+    for await (const batch of scan(this.#redis, keyOf("*"))) {
+      for (const thread of batch) threads.add(thread);
     }
     return threads;
   }
