@@ -69,12 +69,17 @@ function toolFor(allowed: Allowed, offer: Offer, server: Server, secrets: Secret
   };
 }
 
+/** What messages call a server. The rest of its address or command may hold a secret. */
+export function labelOf(mcp: ServerSettings): string {
+  return "url" in mcp ? new URL(mcp.url).host : basename(mcp.command);
+}
+
 export async function mcpTools(
   { mcp, allow }: McpSettings,
   { folder, log }: { folder: string; log: Log },
 ): Promise<{ tools: Tool[]; close(): Promise<void> }> {
   const remote = "url" in mcp;
-  const label = remote ? new URL(mcp.url).host : basename(mcp.command);
+  const label = labelOf(mcp);
   const secrets = remote
     ? secretsIn(mcp.url, mcp.headers ?? {})
     : secretsIn(undefined, mcp.env ?? {});

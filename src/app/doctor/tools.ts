@@ -1,6 +1,6 @@
-import { basename } from "node:path";
 import { type Finding, failed, ok, unset } from "../../core/finding.ts";
 import type { ToolSettings } from "../../tools/load.ts";
+import { labelOf } from "../../tools/mcp.ts";
 import { findingsOf, USUAL_SECONDS } from "./check.ts";
 import { notChecked, type Settings } from "./settings.ts";
 import type { Loading } from "./tool-entry.ts";
@@ -15,8 +15,7 @@ export interface ToolFindings {
 function subjectOf(entry: ToolSettings): string {
   if ("module" in entry) return `The module ${entry.module}`;
   if (!("mcp" in entry)) return `The HTTP tool ${entry.name}`;
-  const { mcp } = entry;
-  return `The MCP server ${"url" in mcp ? new URL(mcp.url).host : basename(mcp.command)}`;
+  return `The MCP server ${labelOf(entry.mcp)}`;
 }
 
 export async function examineTools({ config, lost }: Settings): Promise<ToolFindings> {
