@@ -2,10 +2,11 @@ import { readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dayOf } from "../../src/core/counts.ts";
+import { openSqliteStore } from "../../src/store/sqlite/store.ts";
 import { archives, beside } from "../support/archives.ts";
 import { deskhand, jsonLines } from "../support/process.ts";
 import { hasRedis } from "../support/redis.ts";
-import { scratch } from "../support/scratch.ts";
+import { closing, scratch } from "../support/scratch.ts";
 import { openStaffed } from "../support/staffed.ts";
 
 const [sqlite, redis, ...others] = archives;
@@ -136,4 +137,27 @@ test("export overwrites no file, and import no conversation that has gone its ow
   });
   expect(before).toContain("warranty");
   expect(await history()).toBe(before);
+});
+
+test("a conversation that is busy is named as that, and loaded by the next import", async () => {
+  const cwd = scratch();
+  const run = (...args) => deskhand(args, { cwd });
+  await run("ask", "--conversation", "a", "refund");
+  await run("export", "all.jsonl");
+  await run(
+    "forget",
+    "--user",
+    jsonLines((await run("conversations", "--json")).stdout)[0].lastAuthor,
+    "--yes",
+  );
+  const store = await closing(openSqliteStore({ file: join(cwd, ".deskhand/deskhand.db") }));
+  const hold = await store.hold("terminal-a");
+  const { code, stderr } = await run("import", "all.jsonl");
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/busy:\s+terminal-a\n.*import again/)]);
+  expect(stderr).not.toMatch(/different|erase/);
+  await hold.abandon();
+  expect(await run("import", "all.jsonl")).toMatchObject({
+    code: 0,
+    stdout: "Imported 1 conversation.\n",
+  });
 });

@@ -10,7 +10,10 @@ export async function importFrom(file: string, options: CommonOptions): Promise<
     throw new SetupError(error.message, `${error.fix} Nothing was imported.`);
   });
   await withArchive(options, async (archive) => {
-    const { added, updated, present, different, reopened } = await importRecord(archive, file);
+    const { added, updated, present, different, busy, reopened } = await importRecord(
+      archive,
+      file,
+    );
     print(`Imported ${counted(added.length, "conversation")}.`);
     if (updated.length > 0) print(`Brought up to date: ${updated.length}.`);
     if (present.length > 0) print(`Already here: ${present.length}.`);
@@ -21,10 +24,24 @@ export async function importFrom(file: string, options: CommonOptions): Promise<
     if (added.length + updated.length > 0) {
       process.stderr.write("If anybody was forgotten since the export, forget them again.\n");
     }
-    if (different.length === 0) return;
+    const leftOut = [
+      {
+        ids: busy,
+        cause: "the store's conversation was busy",
+        fix: "For a busy one, wait a moment or stop the bot, and import again.",
+      },
+      {
+        ids: different,
+        cause: "the store has a different conversation of that id",
+        fix: "To take the file's in place of a different one, erase the store's with DELETE /api/conversations/ID and import again.",
+      },
+    ].filter(({ ids }) => ids.length > 0);
+    if (leftOut.length === 0) return;
     throw new SetupError(
-      `Left out, because the store has a different conversation of that id:\n  ${different.sort().join("\n  ")}`,
-      "To take the file's instead, erase the store's with DELETE /api/conversations/ID and import again.",
+      leftOut
+        .map(({ ids, cause }) => `Left out, because ${cause}:\n  ${ids.sort().join("\n  ")}`)
+        .join("\n"),
+      leftOut.map(({ fix }) => fix).join("\n"),
     );
   });
 }

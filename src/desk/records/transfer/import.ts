@@ -14,8 +14,9 @@ const AT_ONCE = 32;
 /**
  * - `updated`: the store had it as it was earlier. `present`: as it is in the file, or later.
  * - `different`: the store has another of that id, which is left as it is.
+ * - `busy`: it would have been loaded, but somebody holds it.
  */
-type Result = "added" | "updated" | "present" | "different";
+type Result = "added" | "updated" | "present" | "different" | "busy";
 
 /** `reopened` are those that were loaded with an approval open. */
 export type Imported = Record<Result | "reopened", string[]>;
@@ -62,11 +63,12 @@ async function load(archive: Archive, filed: Stored, saved: Saved | undefined): 
     for (let restored = false; ; ) {
       const live = await records.read(id);
       const result = compare(filed, live);
-      if (result === "present" || result === "different" || !hold) {
+      if (result === "present" || result === "different") {
         // A message came just then, and its conversation must not inherit the file's history.
         if (hold && restored) await dropCheckpoints(archive, hold, live);
-        return result === "present" ? result : "different";
+        return result;
       }
+      if (!hold) return "busy";
       await dropCheckpoints(archive, hold, live);
       const stored = toRebuild(filed, live);
       if (saved && !archive.checkpoints.volatile) {
@@ -104,7 +106,14 @@ export async function checkExport(file: string): Promise<void> {
 
 /** Loads a file that has been checked. Safe to repeat, as after an interruption. */
 export async function importRecord(archive: Archive, file: string): Promise<Imported> {
-  const imported: Imported = { added: [], updated: [], present: [], different: [], reopened: [] };
+  const imported: Imported = {
+    added: [],
+    updated: [],
+    present: [],
+    different: [],
+    busy: [],
+    reopened: [],
+  };
   const queue = new PQueue({ concurrency: AT_ONCE });
   const failures: unknown[] = [];
   try {
