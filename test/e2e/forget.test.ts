@@ -1,9 +1,14 @@
+import { join } from "node:path";
+import { MemorySaver } from "@langchain/langgraph-checkpoint";
 import { beforeEach, describe, expect, test } from "vitest";
+import { findPerson, forgetPerson } from "../../src/desk/records/forget.ts";
+import { openSqliteStore } from "../../src/store/sqlite/store.ts";
 import { archives, beside } from "../support/archives.ts";
 import { deskhand } from "../support/process.ts";
 import { expectStored, rawFinds } from "../support/raw.ts";
-import { gate, scratch } from "../support/scratch.ts";
+import { closing, gate, scratch } from "../support/scratch.ts";
 import { openStaffed } from "../support/staffed.ts";
+import { message } from "../support/stores.ts";
 import { until } from "../support/wait.ts";
 
 async function open({ start, prepare }) {
@@ -167,4 +172,22 @@ test("without a terminal it wants --yes, and an id must name its platform", asyn
     stdout: expect.stringContaining("No conversation holds"),
   });
   expect((await run("conversations", "--json")).stdout).toBe(before);
+});
+
+test("an interrupted run is taken up again, though no conversation holds the person", async () => {
+  const cwd = scratch();
+  const store = await closing(openSqliteStore({ file: join(cwd, ".deskhand/deskhand.db") }));
+  await store.accept(message("a"), 9);
+  const records = { ...store.records, compact: () => Promise.reject(new Error("away")) };
+  const archive = { store: { ...store, records }, checkpoints: { saver: new MemorySaver() } };
+  await expect(forgetPerson(archive, "test:1", await findPerson(store, "test:1"))).rejects.toThrow(
+    "away",
+  );
+  const run = (...args) => deskhand(["forget", "--user", "test:1", ...args], { cwd });
+  expect(await run()).toMatchObject({ code: 1, stdout: expect.stringContaining("interrupted") });
+  expect((await run("--yes")).stdout).toContain("Erased test:1");
+  expect(await run()).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("No conversation"),
+  });
 });

@@ -62,12 +62,14 @@ export async function forget(
   }
   await withArchive(options, async (archive) => {
     let found = await findPerson(archive.store, user);
-    if (found.findings.length + found.documents.length === 0) {
-      print(`No conversation holds ${user}. Ids are case-sensitive.`);
-      // With --yes it goes on, to finish what an interrupted run may have left.
-      if (!options.yes) return;
-    } else {
+    if (found.findings.length + found.documents.length > 0) {
       show(user, found);
+    } else if (found.unfinished) {
+      print(`An earlier run for ${user} was interrupted. What it left is to be erased.`);
+    } else {
+      print(`No conversation holds ${user}. Ids are case-sensitive.`);
+      // With --yes it goes on, since the store's files may hold what was removed in another way.
+      if (!options.yes) return;
     }
     if (!options.yes) {
       await confirm();
@@ -75,8 +77,8 @@ export async function forget(
       found = await findPerson(archive.store, user);
     }
     const advice = await forgetPerson(archive, user, found);
-    const { length } = found.findings;
-    if (length + found.documents.length > 0) {
+    const { length } = found.conversations;
+    if (length + found.documents.length > 0 || found.unfinished) {
       print(`Erased ${user} from ${counted(length, "conversation")}.`);
       print("The platform, the model's provider, logs and backups keep their own copies.");
     }

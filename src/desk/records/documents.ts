@@ -45,13 +45,11 @@ export async function forgetInDocuments(documents: Documents, person: Person): P
   }
 }
 
-/** Removes the documents of a kind that came from these conversations. */
-export async function removeFrom(
+export async function removeWhere(
   documents: Documents,
   kind: Kind,
-  conversations: Set<string>,
+  goes: (doc: Doc) => boolean,
 ): Promise<void> {
-  const isOf = ({ conversation = "" }: Doc): boolean => conversations.has(conversation);
-  const ids = (await documents.list(kind)).filter(isOf).map(({ id }) => id);
+  const ids = (await documents.list(kind)).filter(goes).map(({ id }) => id);
   if (ids.length > 0) await documents.remove(kind, ids);
 }

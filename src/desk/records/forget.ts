@@ -4,9 +4,10 @@ import type { Archive } from "./archive.ts";
 import { forgetInDocuments, type Mention, mentionsOf } from "./documents.ts";
 import { Person } from "./person.ts";
 import { without } from "./redact.ts";
-import { holdByForce, rewrite } from "./rewrite.ts";
+import { announceRewrite, holdByForce, rewrite } from "./rewrite.ts";
 import { saidIn, shareOf } from "./share.ts";
 import { removeTraces } from "./traces.ts";
+import { noteOf } from "./unfinished.ts";
 
 /** Conversations that are waited for at once. */
 const AT_ONCE = 20;
@@ -19,8 +20,18 @@ export interface Finding {
   messages: number;
 }
 
-export interface Found {
+/** What is needed to finish, and can no longer be read from a conversation once that is erased. */
+interface Leads {
   names: string[];
+  conversations: string[];
+  messages: string[];
+}
+
+const NO_LEADS: Leads = { names: [], conversations: [], messages: [] };
+
+export interface Found extends Leads {
+  /** An earlier run was interrupted. Its leads are among these. */
+  unfinished: boolean;
   findings: Finding[];
   documents: Mention[];
 }
@@ -29,18 +40,32 @@ export interface Found {
 export async function findPerson(store: Store, id: string): Promise<Found> {
   // Without their names, which a namesake's conversation holds too.
   const person = new Person(id);
-  const names = new Set<string>();
+  const earlier = await noteOf<Leads>(store.marks, `forget ${id}`).read();
+  const names = new Set(earlier?.names);
+  const conversations = new Set(earlier?.conversations);
+  const messages = new Set(earlier?.messages);
   const findings: Finding[] = [];
   for (const conversation of await store.records.ids(person.clue)) {
     const stored = await store.records.read(conversation);
-    if (!stored || without(person, stored) === "leave") continue;
+    const rest = stored && without(person, stored);
+    if (!stored || rest === "leave") continue;
+    conversations.add(conversation);
+    const kept = new Set(rest?.seen);
+    for (const message of stored.seen) if (!kept.has(message)) messages.add(message);
     const own = saidIn(stored).filter(({ author }) => person.is(author));
     for (const { author } of own) if (author.name) names.add(author.name);
     const written = own.filter(({ verb, text }) => !verb || text).map((said) => said.id);
     const { whole } = shareOf(person, stored);
     findings.push({ conversation, whole, messages: new Set(written).size });
   }
-  return { names: [...names], findings, documents: await mentionsOf(store.documents, person) };
+  return {
+    names: [...names],
+    conversations: [...conversations],
+    messages: [...messages],
+    unfinished: earlier !== undefined,
+    findings,
+    documents: await mentionsOf(store.documents, person),
+  };
 }
 
 /**
@@ -50,20 +75,30 @@ export async function findPerson(store: Store, id: string): Promise<Found> {
 export async function forgetPerson(
   archive: Archive,
   id: string,
-  { names, findings }: Found,
+  { names, conversations, messages, findings }: Found,
 ): Promise<string | undefined> {
   const { store } = archive;
   const person = new Person(id, names);
-  const conversations = new Set(findings.map(({ conversation }) => conversation));
-  const messages = new Set<string>();
-  await new PQueue({ concurrency: AT_ONCE }).addAll(
-    [...conversations].map((conversation) => async () => {
+  const note = noteOf<Leads>(store.marks, `forget ${id}`);
+  await note.write({ names, conversations, messages });
+  const erased = { conversations: new Set(conversations), messages: new Set(messages) };
+  const queue = new PQueue({ concurrency: AT_ONCE });
+  const erasing = queue.addAll(
+    findings.map(({ conversation }) => async () => {
       const hold = await holdByForce(store, conversation);
       const gone = await rewrite(archive, hold, (stored) => without(person, stored));
-      for (const message of gone ?? []) messages.add(message);
+      for (const message of gone ?? []) erased.messages.add(message);
     }),
   );
+  // If one fails, the others must still let go of their holds before the store closes.
+  await erasing.finally(() => queue.onIdle());
+  // An interrupted run may not have told a running bot.
+  await announceRewrite(store);
   await forgetInDocuments(store.documents, person);
-  await removeTraces(store, { conversations, messages, names: (text) => person.isIn(text) });
-  return store.records.compact();
+  await removeTraces(store, { ...erased, names: (text) => person.isIn(text) });
+  // The new files must not hold the leads, but the work is unfinished until they are written.
+  await note.write(NO_LEADS);
+  const advice = await store.records.compact();
+  await note.remove();
+  return advice;
 }

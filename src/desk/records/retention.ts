@@ -1,16 +1,19 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import type { Log } from "../../core/log.ts";
-import type { Stored } from "../../core/store.ts";
+import type { Conversation, Store, Stored } from "../../core/store.ts";
 import { DAY_MS } from "../../core/time.ts";
 import { repeatDuty } from "../duty.ts";
 import type { Archive } from "./archive.ts";
-import { removeFrom } from "./documents.ts";
+import { removeWhere } from "./documents.ts";
 import { rewrite } from "./rewrite.ts";
 import { removeTraces } from "./traces.ts";
+import { noteOf } from "./unfinished.ts";
 
 const EVERY_MS = 3_600_000;
 const PAGE = 200;
+/** Conversations between two clean-ups, each of which reads every mark and gap. */
+const BATCH = 2_000;
 /** No conversation has this id. Holding it makes a process the one that removes. */
 const DUTY = "retention";
 
@@ -28,6 +31,38 @@ export interface Retention {
   platforms: string[];
 }
 
+/** The old conversations, a batch at a time. */
+async function* batchesBefore(store: Store, until: number): AsyncIterable<Conversation[]> {
+  let batch: Conversation[] = [];
+  let page = await store.list({ until }, PAGE);
+  for (; page.length > 0; page = await store.list({ until }, PAGE, page.at(-1))) {
+    batch.push(...page);
+    await breathe();
+    if (batch.length < BATCH) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Removes what is left of those of these that have gone, though they may have begun anew since. */
+async function cleanUp(store: Store, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const starts = new Map<string | undefined, number>();
+  for (const id of ids) {
+    await breathe();
+    starts.set(id, (await store.conversation(id))?.startedAt ?? Infinity);
+  }
+  // Saved cases stay, since somebody chose to keep them.
+  await removeWhere(
+    store.documents,
+    "gap",
+    ({ conversation, at }) => at < (starts.get(conversation) ?? 0),
+  );
+  const conversations = new Set(ids.filter((id) => starts.get(id) === Infinity));
+  await removeTraces(store, { conversations, messages: new Set() });
+}
+
 /** Removes the conversations in which nothing has happened for `days`, and says how many. */
 export async function removeOld(
   archive: Archive,
@@ -37,28 +72,36 @@ export async function removeOld(
   const { store } = archive;
   const duty = await store.hold(DUTY);
   if (!duty) return 0;
-  const old = { until: Date.now() - days * DAY_MS };
-  const erased = { conversations: new Set<string>(), messages: new Set<string>() };
+  const cutoff = Date.now() - days * DAY_MS;
+  const note = noteOf<string[]>(store.marks, DUTY);
   const going = (): boolean => !signal?.aborted && !duty.signal.aborted;
+  let removed = 0;
   try {
-    let page = await store.list(old, PAGE);
-    for (; page.length > 0 && going(); page = await store.list(old, PAGE, page.at(-1))) {
-      for (const { id, platform } of page) {
+    const unfinished = await note.read();
+    if (unfinished) {
+      await cleanUp(store, unfinished);
+      await note.remove();
+    }
+    for await (const batch of batchesBefore(store, cutoff)) {
+      if (!going()) break;
+      await note.write(batch.map(({ id }) => id));
+      const erased: string[] = [];
+      for (const { id, platform } of batch) {
         // SQLite's calls never yield by themselves, and turns must go on meanwhile.
         await breathe();
         const hold = going() && (await store.hold(id));
         if (!hold) continue;
         const gone = await rewrite(archive, hold, (stored) =>
-          isIdleSince(stored, old.until, platforms.includes(platform)) ? undefined : "leave",
+          isIdleSince(stored, cutoff, platforms.includes(platform)) ? undefined : "leave",
         );
-        if (gone) erased.conversations.add(id);
+        if (gone) erased.push(id);
       }
+      await cleanUp(store, erased);
+      removed += erased.length;
+      // With the duty lost, the note may be another process's by now.
+      if (!duty.signal.aborted) await note.remove();
     }
-    if (erased.conversations.size === 0) return 0;
-    // Its saved cases stay, since somebody chose to keep them.
-    await removeFrom(store.documents, "gap", erased.conversations);
-    await removeTraces(store, erased);
-    return erased.conversations.size;
+    return removed;
   } finally {
     await duty.abandon();
   }
