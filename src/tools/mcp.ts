@@ -1,6 +1,6 @@
-import { basename } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import { mcpLabel } from "../core/mcp-label.ts";
 import { clip } from "../core/text.ts";
 import { fromJsonSchema } from "./json-schema.ts";
 import type { Answer, Offer, ServerSettings } from "./mcp/link.ts";
@@ -69,17 +69,12 @@ function toolFor(allowed: Allowed, offer: Offer, server: Server, secrets: Secret
   };
 }
 
-/** What messages call a server. The rest of its address or command may hold a secret. */
-export function labelOf(mcp: ServerSettings): string {
-  return "url" in mcp ? new URL(mcp.url).host : basename(mcp.command);
-}
-
 export async function mcpTools(
   { mcp, allow }: McpSettings,
   { folder, log }: { folder: string; log: Log },
 ): Promise<{ tools: Tool[]; close(): Promise<void> }> {
   const remote = "url" in mcp;
-  const label = labelOf(mcp);
+  const label = mcpLabel(mcp);
   const secrets = remote
     ? secretsIn(mcp.url, mcp.headers ?? {})
     : secretsIn(undefined, mcp.env ?? {});

@@ -1,6 +1,6 @@
 import { type Finding, failed, ok, unset } from "../../core/finding.ts";
+import { mcpLabel } from "../../core/mcp-label.ts";
 import type { ToolSettings } from "../../tools/load.ts";
-import { labelOf } from "../../tools/mcp.ts";
 import { findingsOf, USUAL_SECONDS } from "./check.ts";
 import { notChecked, type Settings } from "./settings.ts";
 import type { Loading } from "./tool-entry.ts";
@@ -15,7 +15,7 @@ export interface ToolFindings {
 function subjectOf(entry: ToolSettings): string {
   if ("module" in entry) return `The module ${entry.module}`;
   if (!("mcp" in entry)) return `The HTTP tool ${entry.name}`;
-  return `The MCP server ${labelOf(entry.mcp)}`;
+  return `The MCP server ${mcpLabel(entry.mcp)}`;
 }
 
 export async function examineTools({ config, lost }: Settings): Promise<ToolFindings> {
