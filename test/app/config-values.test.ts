@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../../src/app/config/file.ts";
+import { httpTool } from "../../src/tools/http.ts";
 
 const parse = (yaml) => parseConfig(yaml, "deskhand.yaml", {});
 const tool = (http, more = "") =>
@@ -69,4 +70,9 @@ test.each([
   [tool("body: &a { b: *a, c: *a }"), /nested more than 100 deep/],
 ])("unclear value %# is refused with its cause", (yaml, cause) => {
   expect(() => parse(yaml)).toThrow(cause);
+});
+
+test("a body written as JSON text is refused if a number in it would lose digits", () => {
+  const [one] = parse(tool(`body: '{"id": 123456789012345678}'`)).tools;
+  expect(() => httpTool(one)).toThrow(/http.body: .*lose digits/);
 });

@@ -147,3 +147,13 @@ test("the terminal has the same choices as a card, in chat and across two asks",
   expect((await ask("/approve")).text).toContain("✓ Done");
   expect(shop.refunds().map(({ body }) => body.order)).toEqual(["42", "43"]);
 });
+
+test("a null among the model's options reaches its server", async () => {
+  const model = await closing(startModel(() => "Within 30 days [1]."));
+  const cwd = scratch({
+    ...article,
+    "deskhand.yaml": "model: { options: { stream_options: null } }",
+  });
+  await deskhand(["ask", "Can I send a kettle back?"], { cwd, env: model.env });
+  expect(model.requests[0].stream_options).toBe(null);
+});

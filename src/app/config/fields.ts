@@ -56,8 +56,9 @@ export const text = z.string({ error: "expected text; put it in quotes" }).trim(
 export const filled = text.min(1, "expected some text");
 
 /** Text that is passed on. It needs no quotes, since values.ts keeps `8080` and `True` as typed. */
-const asTyped = z.string({ error: "expected text; put it in quotes" });
-export const word = writtenAs(asTyped, z.string(), z.number(), z.boolean());
+export const word = z
+  .union([z.string(), z.number(), z.boolean()], { error: "expected text; put it in quotes" })
+  .transform(String);
 export const words = z.record(z.string(), word, { error: 'expected "name: value" lines' });
 
 // JSON Schema's own `uri` would refuse a {{placeholder}} or a Chinese path.

@@ -4,11 +4,18 @@ import { asText, fill, namesIn, soleName, type Values } from "./template.ts";
 /** A body is filled in as a tree and only then written out, so no value can break its syntax. */
 export function bodyTree(given: unknown): unknown {
   if (typeof given !== "string" || soleName(given)) return given;
+  let rounded = false;
+  let tree: unknown;
   try {
-    return JSON.parse(given);
+    tree = JSON.parse(given, (_, value) => {
+      rounded ||= typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+      return value;
+    });
   } catch {
     throw new Error('http.body: expected "key: value" lines, as in order: "{{order}}"');
   }
+  if (rounded) throw new Error("http.body: a number this long would lose digits. Put it in quotes");
+  return tree;
 }
 
 /** The placeholders in a body. Throws if one stands in a key. */
