@@ -1,6 +1,7 @@
 import "./timeline.css";
 import type { VNode } from "preact";
 import { entriesOf, type JournalEntry, sumTokens, tokensIn } from "../../../core/journal.ts";
+import { toolRounds } from "../../../core/rounds.ts";
 import { counted, duration } from "../ui/format.ts";
 import { stepOf } from "./steps.tsx";
 
@@ -43,7 +44,7 @@ export function costOf(entries: JournalEntry[]): string {
   const counts = {
     passage: entriesOf(entries, "retrieve").flatMap(({ passages }) => passages).length,
     "model call": entriesOf(entries, "model").length,
-    "tool call": entriesOf(entries, "tool").length,
+    "tool call": toolRounds(entries).flat().length,
     token: input + output,
   };
   return [
