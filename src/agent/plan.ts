@@ -4,7 +4,7 @@ import { canonical, readArguments } from "../core/arguments.ts";
 import { NOT_RUN } from "../core/call-results.ts";
 import { messageOf } from "../core/errors.ts";
 import { DAY_MS } from "../core/time.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { InnerTool } from "../tools/tool.ts";
 import type { Call, Exchange } from "./history.ts";
 import type { Host } from "./state.ts";
 
@@ -16,7 +16,7 @@ const UNKNOWN_MS = DAY_MS;
 
 /** A call that can run, subject to approval. */
 export interface Plan {
-  tool: Tool;
+  tool: InnerTool;
   args: unknown;
   json: string;
   /** The same call has the same id throughout a turn, however often the model makes it. */
@@ -27,7 +27,7 @@ export function decisionsOn({ requests }: Batch): Record<string, Decision> {
   return Object.fromEntries(requests.map(({ id, decision = "withdrawn" }) => [id, decision]));
 }
 
-function parseArgs(call: Call, tool: Tool): unknown {
+function parseArgs(call: Call, tool: InnerTool): unknown {
   let json: unknown;
   try {
     // Strictly: arguments that were cut off must not be guessed at.
@@ -38,7 +38,7 @@ function parseArgs(call: Call, tool: Tool): unknown {
   return tool.parse(json);
 }
 
-function planOne(call: Call, offered: Tool[], exchange: Exchange, host: Host): Plan {
+function planOne(call: Call, offered: InnerTool[], exchange: Exchange, host: Host): Plan {
   const tool = offered.find(({ name }) => name === call.name);
   if (!tool)
     throw new Error(`no such tool. The tools are: ${offered.map(({ name }) => name).join(", ")}.`);
@@ -82,7 +82,7 @@ function planOne(call: Call, offered: Tool[], exchange: Exchange, host: Host): P
 }
 
 /** For each call of the latest round, its plan or else why it cannot run. It changes nothing. */
-export function planRound(tools: Tool[], exchange: Exchange, host: Host): (Plan | string)[] {
+export function planRound(tools: InnerTool[], exchange: Exchange, host: Host): (Plan | string)[] {
   return (exchange.rounds.at(-1)?.calls ?? []).map((call, index) => {
     try {
       if (index >= MAX_CALLS) throw new Error(`at most ${MAX_CALLS} calls run at once.`);

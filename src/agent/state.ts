@@ -4,7 +4,7 @@ import type { JournalEvent, NodeName, Reply } from "../core/journal.ts";
 import type { Summary } from "../core/ledger.ts";
 import type { Passage } from "../core/passages.ts";
 import type { Activity, Words } from "../core/words.ts";
-import type { DeskActions, Tool, ToolContext } from "../tools/tool.ts";
+import type { DeskActions, InnerTool, ToolContext } from "../tools/tool.ts";
 import type { Exchange } from "./history.ts";
 
 /** The graph's input. A turn asks again, with more text, when a new message is folded into it. */
@@ -80,7 +80,7 @@ export interface Host {
   /** The latest writes in this conversation, whoever they were for. */
   writes(): Write[];
   /** Stores a write's intent or outcome, or fails if this worker may no longer act. */
-  saveWrite(write: Write, tool: Pick<Tool, "name" | "receipt" | "builtIn">): Promise<void>;
+  saveWrite(write: Write, tool: Pick<InnerTool, "name" | "receipt" | "builtIn">): Promise<void>;
   /** A node is about to run. */
   enter(node: NodeName): void;
   /** Announces a step, and returns the function that marks it done. */

@@ -5,13 +5,13 @@ import { loadMath } from "./calculate/math.ts";
 import { normalize } from "./calculate/notation.ts";
 import { show } from "./calculate/show.ts";
 import { defineTool } from "./define.ts";
-import type { Tool } from "./tool.ts";
+import type { InnerTool } from "./tool.ts";
 
 const parameters = z.object({
   expression: z.string().describe("One expression with no units, such as (19.99 * 3) * (1 - 15%)"),
 });
 
-export const calculate: Tool<z.infer<typeof parameters>> = {
+export const calculate: InnerTool<z.infer<typeof parameters>> = {
   ...defineTool({
     name: "calculate",
     effect: "read",

@@ -1,12 +1,12 @@
 import { calculate } from "./calculate.ts";
 import { SEARCH_KNOWLEDGE } from "./search-knowledge.ts";
-import type { DeskActions, Tool } from "./tool.ts";
+import type { DeskActions, InnerTool } from "./tool.ts";
 
 /** Gives a call's result in place of its tool, or throws its failure. */
-export type Canned = (tool: Tool, args: unknown) => string;
+export type Canned = (tool: InnerTool, args: unknown) => string;
 
 /** Search and the calculator, which reach nothing outside and so need no canned result. */
-export function staysInside(tool: Tool): boolean {
+export function staysInside(tool: InnerTool): boolean {
   return tool === calculate || tool.name === SEARCH_KNOWLEDGE;
 }
 
@@ -14,8 +14,8 @@ export function staysInside(tool: Tool): boolean {
  * The same tools, none of which can reach the outside. Search and the calculator still run, the
  * built-in ones act on whatever desk they are given, and all others are answered by `canned`.
  */
-export function disarmed(tools: Tool[], canned: Canned): Tool[] {
-  return tools.map((tool): Tool => {
+export function disarmed(tools: InnerTool[], canned: Canned): InnerTool[] {
+  return tools.map((tool): InnerTool => {
     if (staysInside(tool)) return tool;
     if (!tool.builtIn) return { ...tool, run: async (args) => ({ text: canned(tool, args) }) };
     const unhooked = (desk: DeskActions): DeskActions => ({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { postJson } from "./http/post-json.ts";
 import { signature } from "./signature.ts";
-import type { Ticket, Tool } from "./tool.ts";
+import type { InnerTool, Ticket } from "./tool.ts";
 
 /** Longer than the desk tries to post a card, so that the outcome is always known. */
 const SECONDS = 300;
@@ -26,7 +26,7 @@ const ticket = z.object({
 export function submitTicket(webhook?: {
   url: string;
   headers?: Record<string, string>;
-}): Tool<Ticket> {
+}): InnerTool<Ticket> {
   return {
     ...signature({
       name: "submit_ticket",
@@ -58,7 +58,7 @@ export function submitTicket(webhook?: {
   };
 }
 
-export const requestHuman: Tool<{ summary: string }> = {
+export const requestHuman: InnerTool<{ summary: string }> = {
   ...signature({
     name: "request_human",
     description:

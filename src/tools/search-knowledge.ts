@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Knowledge } from "../core/passages.ts";
 import { signature } from "./signature.ts";
-import type { Tool } from "./tool.ts";
+import type { InnerTool } from "./tool.ts";
 
 const parameters = z.object({
   query: z
@@ -11,7 +11,7 @@ const parameters = z.object({
 
 export const SEARCH_KNOWLEDGE = "search_knowledge";
 
-export function searchKnowledge(knowledge: Knowledge): Tool<z.infer<typeof parameters>> {
+export function searchKnowledge(knowledge: Knowledge): InnerTool<z.infer<typeof parameters>> {
   return {
     ...signature({
       name: SEARCH_KNOWLEDGE,

@@ -61,6 +61,11 @@ export interface Tool<Args = unknown> {
   seconds?: number;
   /** What its receipt line says in place of its name. `{name}` stands for that argument. */
   receipt?: string;
+  run(args: Args, context: ToolContext): Promise<ToolResult>;
+}
+
+/** A tool as the graph sees it. Only Deskhand's own use the further fields, which may change. */
+export interface InnerTool<Args = unknown> extends Tool<Args> {
   /** What the customer is told while it runs. */
   activity?: Activity;
   /** It is given the desk. */

@@ -1,7 +1,7 @@
 import type { Reply } from "../../core/journal.ts";
 import { isGreeting, isThanks } from "../../core/words.ts";
 import { staysInside } from "../../tools/canned.ts";
-import type { Tool } from "../../tools/tool.ts";
+import type { InnerTool } from "../../tools/tool.ts";
 import { type Grounded, type Grounds, grounder } from "../citations/ground.ts";
 import { sourceList } from "../citations/sources.ts";
 import type { ClaimCheck } from "../claim-check.ts";
@@ -17,7 +17,7 @@ export interface AgentNodeOptions {
   model: Model | undefined;
   system: string;
   instructions: string;
-  tools: Tool[];
+  tools: InnerTool[];
   modelCalls: number;
   check: ClaimCheck;
 }
@@ -26,7 +26,7 @@ export interface AgentNodeOptions {
 const ADMITS_NO_ANSWER =
   /\b(?:could ?n[o']t|can ?n?[o']t|unable to|did ?n[o']t) find (?:any|an answer|information|that in)|\b(?:do ?n[o']t have (?:any |that |enough )?information|articles do ?n[o']t)|(?:没有?|未能?)找到(?:相关|有关|关于)|没有相关(?:信息|内容)/i;
 
-function specOf({ name, description, schema }: Tool): ToolSpec {
+function specOf({ name, description, schema }: InnerTool): ToolSpec {
   return { type: "function", function: { name, description, parameters: schema } };
 }
 

@@ -1,12 +1,12 @@
 import { staysInside } from "../../tools/canned.ts";
 import { argumentNames } from "../../tools/json-schema.ts";
-import type { Tool } from "../../tools/tool.ts";
+import type { InnerTool } from "../../tools/tool.ts";
 import type { CallPattern } from "./case.ts";
 import type { Located } from "./load.ts";
 
 /** Notes in a case's file each tool or argument that does not exist, and so could never match. */
-export function checkTools({ case: one, file, path: base }: Located, tools: Tool[]): void {
-  function check({ name, args = {} }: CallPattern, ...rest: PropertyKey[]): Tool | undefined {
+export function checkTools({ case: one, file, path: base }: Located, tools: InnerTool[]): void {
+  function check({ name, args = {} }: CallPattern, ...rest: PropertyKey[]): InnerTool | undefined {
     const path = [...base, ...rest];
     const tool = tools.find((known) => known.name === name);
     if (!tool) {
