@@ -72,9 +72,12 @@ const zh: Words = {
 
 export const defaultWords: Record<Language, Words> = { en, zh };
 
+/** A name in braces. In a receipt it is an argument's, which may be in any script. */
+export const PLACEHOLDER = /\{([^{}\s]+)\}/g;
+
 /** Puts values in place of a sentence's `{names}`. */
 export function fill(sentence: string, values: Record<string, string | number>): string {
-  return sentence.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
+  return sentence.replace(PLACEHOLDER, (whole, name) => String(values[name] ?? whole));
 }
 
 /**

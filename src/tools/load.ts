@@ -1,5 +1,6 @@
 import { SetupError } from "../core/errors.ts";
 import type { Log } from "../core/log.ts";
+import { PLACEHOLDER } from "../core/words.ts";
 import { type HttpSettings, httpTool } from "./http.ts";
 import { argumentNames } from "./json-schema.ts";
 import type { McpSettings } from "./mcp.ts";
@@ -55,7 +56,7 @@ function checkNames(tools: Tool[], reserved: string[]): void {
 
 function checkReceipt({ name, receipt = "", schema }: Tool): void {
   const names = argumentNames(schema);
-  for (const [, used = ""] of receipt.matchAll(/\{([\w.-]+)\}/g)) {
+  for (const [, used = ""] of receipt.matchAll(PLACEHOLDER)) {
     if (names.includes(used)) continue;
     throw new SetupError(
       `The receipt of ${name} uses {${used}}, which is not one of its arguments.`,

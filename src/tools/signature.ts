@@ -28,7 +28,7 @@ export function withDefaults(
     private: policy.private ?? false,
     ...(seconds && { seconds }),
     // Those who write {{order}} in a URL will write it here too.
-    ...(receipt && { receipt: receipt.replace(/\{\{\s*([\w-]+)\s*\}\}/g, "{$1}") }),
+    ...(receipt && { receipt: receipt.replace(/\{\{\s*([^{}\s]+)\s*\}\}/g, "{$1}") }),
   };
 }
 
