@@ -80,7 +80,8 @@ export function operatorStaff(config: Config, platform: Platform, channel: strin
 
 /** The team that a conversation on this platform would have, for a desk that sends nothing. */
 export function pretendStaff(config: Config, platform: Platform): Staff {
-  const staff = { ...operatorStaff(config, platform, "staff"), queueOnly: false };
-  const hasOffice = config.staff.channel || ["terminal", WEB].includes(platform.name);
+  const staff = operatorStaff(config, platform, "staff");
+  if (config.staff.channel) return { ...staff, queueOnly: false };
+  const hasOffice = ["terminal", WEB].includes(platform.name);
   return hasOffice ? staff : { ...staff, office: undefined, reachable: false };
 }

@@ -34,6 +34,8 @@ export interface Batch extends Reminding {
   requests: (ApprovalRequest & { decision?: Decision })[];
   asker: Author;
   askedAt: number;
+  /** More has been said to the customer since, so a typed yes may be meant for that. */
+  passed?: boolean;
   /** One deadline governs the requests and their buttons. */
   deadline: number;
 }

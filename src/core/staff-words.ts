@@ -8,6 +8,9 @@ export const staffEn = {
   handedOff: "I've asked a person on the team to join. They'll reply here as soon as they can.",
   handedOffAway:
     "I've asked a person on the team. They're away until {when}, and will reply here after that.",
+  notCopied: "I couldn't pass that on to the team. Please send it again.",
+  replyRefused:
+    "My reply couldn't be shown here. What you asked for may have been done, so please check before asking again.",
   staffJoined: "A person on the team has joined, and will reply here.",
   fromStaff: "{name} (support):",
   handedBack: "The team has handed this conversation back to me. What else can I help with?",
@@ -103,6 +106,8 @@ export const staffZh: typeof staffEn = {
   noStaff: "我无法为您联系人工客服，请直接联系支持团队。",
   handedOff: "我已通知人工客服，他们会尽快在这里回复您。",
   handedOffAway: "我已通知人工客服。现在是非工作时间，他们会在 {when} 之后在这里回复您。",
+  notCopied: "这条消息没能转给人工客服，请再发一次。",
+  replyRefused: "我的回复无法在这里显示。您的请求可能已经执行，请先核实，再决定是否重新提出。",
   staffJoined: "人工客服已接入，将在这里回复您。",
   fromStaff: "{name}（客服）：",
   handedBack: "人工客服已把对话转回给我。还有什么可以帮您？",

@@ -16,7 +16,7 @@ import { noProgress, type Progress } from "./progress/progress.ts";
 import { DECIDED, earlierIn, questionOf } from "./question.ts";
 import { recall } from "./recall.ts";
 import { recorder } from "./recorder.ts";
-import { askApproval, pendingFor } from "./staff/approvals.ts";
+import { askApproval, cancelledLate, pendingFor } from "./staff/approvals.ts";
 import { takesOver } from "./staff/entries.ts";
 import { asksForPerson, handOff, remember, staffHaveIt } from "./staff/handoff.ts";
 import { actionsFor } from "./staff/writes.ts";
@@ -40,6 +40,8 @@ export class Answering {
   #folds = 0;
   /** The reply has begun to show or a write to run, so later messages get a turn of their own. */
   #committed: boolean;
+  /** A write was held back for a new message, which the next step must see. */
+  #outdated = false;
 
   constructor(job: Job) {
     const { services, outbox, turn, ledger } = job;
@@ -125,6 +127,7 @@ export class Answering {
 
     const graph = new AbortController();
     this.#graph = graph;
+    this.#outdated = false;
     const running = new Set<() => void>();
     const host = this.#host(firstOf(held.signal, graph.signal), files, running);
     const { summary, freshFrom = 0 } = ledger;
@@ -163,10 +166,7 @@ export class Answering {
       shadow: services.shadow,
       pending: pendingFor(job, user),
       saveWrite: async (write, tool) => {
-        const approved = job.turn.decided?.writes.some(({ id }) => id === write.id);
-        if (write.state === "started" && !approved && (await staffHaveIt(job))) {
-          throw new Error(`${NOT_RUN}, because staff have taken over.`);
-        }
+        if (write.state === "started") await this.#checkStillWanted(write.id);
         if (write.state === "started") signal.throwIfAborted();
         this.#committed = true;
         return actions.saveWrite(write, tool);
@@ -177,12 +177,33 @@ export class Answering {
         return () => running.delete(done) && done();
       },
       enter: (node) => {
+        // Only now, with the round's results saved, since a call without one may have run.
+        if (this.#outdated) this.#graph?.abort(FOLDED);
         if (!signal.aborted) this.#timeNode(node);
         services.platform.observe?.(first.place, { type: "node", node });
       },
       draft: (draft) => !signal.aborted && this.progress.draft(draft),
       record: recorder(services, job.held, job.turn.number),
     };
+  }
+
+  /** Throws if something has come in that a write must not run ahead of. */
+  async #checkStillWanted(id: string): Promise<void> {
+    const job = this.#job;
+    const approved = job.turn.decided?.writes.some((write) => write.id === id);
+    if (!approved && (await staffHaveIt(job)))
+      throw new Error(`${NOT_RUN}, because staff have taken over.`);
+    // One that has been tried must go on until its outcome is known.
+    if (job.ledger.writes?.some((write) => write.id === id)) return;
+    const inbox = await job.held.hold.inbox();
+    if (this.#foldable(inbox).length > 0) {
+      this.#outdated = true;
+      throw new Error(
+        `${NOT_RUN}, because the customer wrote more. Call it again if they still want it.`,
+      );
+    }
+    if (cancelledLate(job, inbox, askerOf(job), id))
+      throw new Error(`${NOT_RUN}, because the customer cancelled it. Do not call it again.`);
   }
 
   /** Nodes run one at a time, so each lasts until the next is entered or the graph ends. */

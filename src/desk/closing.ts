@@ -7,7 +7,7 @@ import type { Delivery } from "./delivery.ts";
 import type { Job } from "./job.ts";
 import { noteGap } from "./learning/gaps.ts";
 import { questionOf } from "./question.ts";
-import { reportFailures } from "./staff/approvals.ts";
+import { passCards, reportFailures } from "./staff/approvals.ts";
 import { nameOf, quote, whoAndWhere } from "./staff/cards.ts";
 import { handOff, remember, staffHaveIt } from "./staff/handoff.ts";
 import { button, feedbackRef } from "./staff/presses.ts";
@@ -43,6 +43,8 @@ export async function settleReply(job: Job, given: Reply): Promise<void> {
   const fromGraph = !turn.early && given.outcome !== "staff";
   reportFailures(job);
   await settleWrites(job, askerOf(job));
+  const uncopied = turn.errands?.some(({ name, failure }) => name.startsWith("copy.") && failure);
+  if (uncopied && ledger.handoff?.takenBy) job.addLine("uncopied", job.words.notCopied);
   const silenced = fromGraph && (await staffHaveIt(job));
   const failures = FAILED.includes(given.outcome) ? (ledger.failures ?? 0) + 1 : 0;
   const needsPerson =
@@ -69,6 +71,7 @@ export async function settleReply(job: Job, given: Reply): Promise<void> {
     draftFor(job, text);
     reply.draft = true;
   }
+  if (job.first.act && (text || job.first.act.verb === "spoke")) passCards(job);
   job.note({ type: "reply", ...reply });
   turn.reply = reply;
   turn.attempts = 1;

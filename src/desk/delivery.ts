@@ -31,12 +31,13 @@ export async function failureOf(action: Promise<unknown>): Promise<string | unde
 
 /**
  * Sends a reply once and in order, in place of the progress message where it can, and leaves no
- * progress behind. If the reply is refused, as by a word filter, `instead` is tried once.
+ * progress behind. If the reply is refused, as by a word filter, each of `instead` is tried
+ * until one is taken.
  */
 export async function deliver(
   job: Job,
   progress: Progress,
-  reply: { markdown: string; instead: string; buttons: Button[] },
+  reply: { markdown: string; instead: string[]; buttons: Button[] },
 ): Promise<Delivery> {
   const { outbox } = job;
   const { platform } = job.services;
@@ -66,8 +67,11 @@ export async function deliver(
     await failureOf(outbox.persist(REPLACE_PATIENCE_MS, () => replaceProgress(first)));
   }
   const failure = await failureOf(postParts());
-  const [apology] = failure && reply.instead ? platform.render(reply.instead) : [];
-  if (apology) await failureOf(outbox.post("instead", apology, undefined, APOLOGY_PATIENCE_MS));
+  for (const [index, text] of failure ? reply.instead.entries() : []) {
+    const [part = ""] = platform.render(text);
+    const posting = outbox.post(`instead${index}`, part, undefined, APOLOGY_PATIENCE_MS);
+    if (!(await failureOf(posting))) break;
+  }
 
   await progress.settled();
   const shown = outbox.sent(PROGRESS)?.ref;

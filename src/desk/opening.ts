@@ -70,6 +70,7 @@ async function openMessages(job: Job, inbox: Waiting[]): Promise<Reply | undefin
   const { handoff } = ledger;
   const withStaff = Boolean(handoff?.takenBy) || (!services.shadow && inbox.some(takesOver));
   const decision = takeMessage(job, withStaff, (card) => copyToCard(job, card));
+  if (handoff && !handoff.present) copyToCard(job, handoff.id);
   const callsStaff = services.staff.reachable && !handoff && asksForPerson(first.text);
   // No limit keeps a customer from deciding their own request, or from reaching a person.
   const exempt = withStaff || decision || turn.decided || callsStaff;
@@ -78,7 +79,6 @@ async function openMessages(job: Job, inbox: Waiting[]): Promise<Reply | undefin
   if (first.over)
     job.addLine("over", first.over === "length" ? job.words.tooLong : job.words.tooMany);
 
-  if (handoff && !handoff.present) copyToCard(job, handoff.id);
   if (withStaff) {
     for (const { text } of job.messages) remember(job, "customer", text);
     if (handoff?.takenBy) handoff.remindAt ??= Date.now() + services.staff.remindMs;

@@ -42,17 +42,23 @@ function isStuck({ turn, outbox }: Job): boolean {
   return turn.attempts > (turn.reply ? MAX_SEND_ATTEMPTS : MAX_ATTEMPTS);
 }
 
+/** What to say if the platform refuses a reply. */
+function insteadOf({ turn, words }: Job, { outcome }: Reply): string[] {
+  // Staff are told themselves when their words do not arrive.
+  if (outcome === "staff") return [];
+  // After an action, "please ask again" would invite a second one.
+  const lines = Object.values(turn.lines ?? {}).join("\n\n");
+  return lines ? [lines, words.replyRefused] : [words.setAside];
+}
+
 async function send(job: Job, progress: Progress, reply: Reply): Promise<Delivery> {
   if (job.turn.attempts > MAX_SEND_ATTEMPTS) return { refs: [], failure: "sending kept failing" };
   await runErrands(job);
   const buttons = buttonsFor(job, reply);
   if (reply.text && !reply.draft) job.ledger.offered = buttons.length > 0 ? buttons : undefined;
-  // After an action, "please ask again" would invite a second one.
-  const notice = Object.values(job.turn.lines ?? {}).join("\n\n") || job.words.setAside;
   const delivery = await deliver(job, progress, {
     markdown: reply.draft ? "" : reply.text,
-    // Staff are told themselves when their words do not arrive.
-    instead: reply.outcome === "staff" ? "" : notice,
+    instead: insteadOf(job, reply),
     buttons,
   });
   acknowledge(job, delivery);

@@ -1,6 +1,7 @@
 import type { ApprovalRequest, Batch, Decision, Errand } from "../../core/actions.ts";
 import type { Author } from "../../core/events.ts";
 import type { Reply } from "../../core/journal.ts";
+import type { Waiting } from "../../core/store.ts";
 import { clip, escapeMarkdown } from "../../core/text.ts";
 import { fill } from "../../core/words.ts";
 import type { Job } from "../job.ts";
@@ -154,6 +155,26 @@ export function withdrawAll(job: Job): void {
   for (const batch of job.ledger.approvals ?? []) drop(job, batch, "withdrawn");
 }
 
+/** Notes that this turn says more to the customer, below the cards of earlier turns. */
+export function passCards({ ledger, turn }: Job): void {
+  for (const batch of ledger.approvals ?? [])
+    if (batch.askedAt < turn.startedAt) batch.passed = true;
+}
+
+/** Whether the asker has cancelled since this turn began. If so, the call's request is withdrawn. */
+export function cancelledLate(job: Job, inbox: Waiting[], asker: Author, id: string): boolean {
+  const later = inbox.filter((entry) => !entry.act && !job.turn.messages.includes(entry.id));
+  if (!later.some(({ author, text }) => author.id === asker.id && CANCEL.test(text.trim())))
+    return false;
+  const request = job.turn.decided?.requests.find((known) => known.id === id);
+  if (!request) return true;
+  request.decision = "withdrawn";
+  const foot = footFor(job, request, "withdrawn", undefined);
+  job.owe({ name: `late.${id}`, kind: "update", card: id, foot, buttons: [] });
+  job.addLine(id, fill(job.words.withdrawn, { action: describeCall(request.tool, request.args) }));
+  return true;
+}
+
 /** The calls that a person has waiting, which the model must not make again meanwhile. */
 export function pendingFor(job: Job, person: Author): { tool: string; args: string }[] {
   // A resumed turn must pause on its own requests again, not find them already waiting.
@@ -206,7 +227,7 @@ export function takeMessage(
     // A yes that was typed before the card appeared is not a yes to it.
     const cards = job.ledger.cards?.filter((card) => own.some(({ id }) => id === card.id)) ?? [];
     const shownAt = Math.max(batch.askedAt, ...cards.map((card) => card.at));
-    const timely = at > shownAt && at <= batch.deadline;
+    const timely = !batch.passed && at > shownAt && at <= batch.deadline;
     if (own.length > 0 && timely && !withStaff && YES.test(text)) {
       decide(job, batch, own, "approved", author);
       return job.turn.decided ? undefined : { text: job.words.confirmed, outcome: "waiting" };

@@ -14,6 +14,9 @@ import { button } from "./presses.ts";
 import { firstReminder } from "./reminders.ts";
 
 const KEPT_LINES = 30;
+/** How many of the latest messages a card quotes, and how much of each. */
+const QUOTED = 3;
+const QUOTED_LENGTH = 300;
 
 const PERSON =
   "(?:(?:a|an|some) )?(?:(?:real|live|actual|human|support) )?(?:human(?: being)?|person|agent|representative|operator)";
@@ -97,8 +100,8 @@ function cardFor(job: Job, handoff: Handoff, body: string): Errand {
 /** The model's own summary if it gave one, and the customer's last words. */
 async function summaryOf(job: Job, given: string): Promise<{ text: string; customer: Author }> {
   const journal = await job.services.store.journal(job.conversation);
-  const said = journal.filter((entry) => entry.type === "message").slice(-3);
-  const lines = said.map(({ text }) => quote(clip(text, 300)));
+  const said = journal.filter((entry) => entry.type === "message").slice(-QUOTED);
+  const lines = said.map(({ text }) => quote(clip(text, QUOTED_LENGTH)));
   const summary = clip(given || job.ledger.summary?.text || "", 700);
   return {
     text: [...(summary ? [quote(summary)] : []), ...lines].join("\n\n"),
@@ -124,11 +127,22 @@ export async function handOff(job: Job, summary = ""): Promise<boolean> {
     job.addLine("handoff", words.noStaff);
     return false;
   }
+  const { messages, first } = job;
+  const cut = messages.length > QUOTED || messages.some(({ text }) => text.length > QUOTED_LENGTH);
+  if (cut && !first.act && handoff && !handoff.present) copyToCard(job, handoff.id);
   const now = Date.now();
   const opens = nextOpen(staff.hours, now);
   const when = describeTime(opens, staff.hours, ledger.language ?? services.language);
   job.addLine("handoff", opens > now ? fill(words.handedOffAway, { when }) : words.handedOff);
   return true;
+}
+
+/** Where a card without buttons would be seen by nobody, puts its news on a handoff's card. */
+export async function handOffWith(job: Job, news: string): Promise<void> {
+  await handOff(job);
+  const card = job.ledger.cards?.find(({ id }) => id === job.ledger.handoff?.id);
+  const quoted = quote(news);
+  if (card && !card.body.includes(quoted)) card.body += `\n\n${quoted}`;
 }
 
 /** Gives the conversation to the staff member whose act this turn is. */

@@ -9,7 +9,7 @@ import { fill } from "../../core/words.ts";
 import type { Job } from "../job.ts";
 import { describeCall, exactArgs, quote, whoAndWhere } from "./cards.ts";
 import { runErrands } from "./errands.ts";
-import { handOff } from "./handoff.ts";
+import { handOff, handOffWith } from "./handoff.ts";
 
 /** The mark that holds the latest ticket's number. */
 export const TICKETS = "tickets";
@@ -55,10 +55,10 @@ export async function settleWrites(job: Job, asker: Author): Promise<void> {
   if (!job.services.staff.queueOnly) return;
   const { unknownCard, idempotencyKey } = job.staffWords;
   const lines = reported.flatMap(({ id, tool, args }) => [
-    fill(unknownCard, { action: `${tool} ${clip(args, 200)}` }),
+    fill(unknownCard, { action: `${tool} ${args}` }),
     fill(idempotencyKey, { key: id }),
   ]);
-  await handOff(job, lines.join("\n"));
+  await handOffWith(job, lines.join("\n"));
 }
 
 /** Later turns need only the gist of a result, and the ledger is stored whole with each change. */
@@ -126,7 +126,10 @@ export function actionsFor(job: Job, asker: Author): Pick<Host, "writes" | "save
         job.note({ type: "ticket", number, title });
         job.addLine(key, fill(job.words.ticketFiled, { number }));
         if (services.staff.queueOnly && (failed || !forward))
-          await handOff(job, `${fill(words.ticketCard, { number, title })}\n${summary}`);
+          await handOffWith(
+            job,
+            [fill(words.ticketCard, { number, title }), summary, details].join("\n").trim(),
+          );
         return number;
       },
     },

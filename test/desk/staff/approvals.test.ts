@@ -277,6 +277,47 @@ describe.each(setups.filter(({ store }) => store.name === "SQLite"))("$name", (s
     expect(bot.shop.refunds()).toEqual([]);
   });
 
+  test("a cancel that follows a yes is heeded if the write has not begun", async () => {
+    const bot = await openStaffed(setup, { refund: { approval: "customer" } });
+    const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+    const [editing, edited] = [gate(), gate()];
+    bot.world.onCall = (call) => {
+      if (call !== "edit") return;
+      editing.open();
+      return edited;
+    };
+    await bot.world.dm("yes");
+    await editing;
+    await bot.world.dm("cancel");
+    await bot.received(3);
+    edited.open();
+    await bot.turns(3);
+    expect(bot.shop.refunds()).toEqual([]);
+    expect(bot.read(spot).slice(0, 2)).toEqual([
+      expect.stringContaining("Cancelled."),
+      expect.stringContaining("Not done, because it was cancelled"),
+    ]);
+  });
+
+  test("once anything else has been said to the customer, their yes is not for the card", async () => {
+    const bot = await openStaffed(setup, { refund: { approval: "customer" } });
+    const { world } = bot;
+    const spot = await bot.answered(() => world.post(world.channels.listed, "Refund 42"));
+    await bot.answered(() => world.reply(spot, "Would a replacement do?", bot.asStaff));
+    await bot.pressed(bot.cards()[0], "Hand back");
+    await bot.answered(() => world.reply(spot, "yes"));
+    expect(bot.shop.refunds()).toEqual([]);
+  });
+
+  test("if a receipt is refused too, the customer still hears that something may have been done", async () => {
+    const bot = await openStaffed(setup);
+    const spot = await bot.answered(() => bot.world.dm("Refund 42"));
+    const card = await bot.card();
+    bot.world.fail("post", "refused", 2);
+    await bot.pressed(card, "Approve");
+    expect(bot.read(spot)).toEqual([WAITING, expect.stringContaining("may have been done")]);
+  });
+
   test("if the reply is refused, the receipt goes alone, and nobody is told to ask again", async () => {
     const bot = await openStaffed(setup);
     const spot = await bot.answered(() => bot.world.dm("Refund 42"));

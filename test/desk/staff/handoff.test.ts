@@ -367,3 +367,25 @@ test("a claim from the console silences the bot, even with no members", async ()
   await bot.turns(3);
   expect(bot.texts(spot)).not.toContain("I see.");
 });
+
+test("past a limit, the customer's words still reach a card that nobody has claimed", async () => {
+  const bot = await openStaffed(setup, { config: { limits: { turnsPerHour: 1 } } });
+  for (const text of ["One", "human please", "My order is 77"])
+    await bot.answered(() => bot.world.dm(text));
+  expect(bot.texts(bot.threadOf(bot.cards()[0])).at(-1)).toContain("My order is 77");
+});
+
+test("a customer is told if staff, who hold the conversation, did not get their words", async () => {
+  const bot = await openStaffed(setup);
+  const spot = await bot.answered(() => bot.world.dm("human please"));
+  await bot.pressed(bot.cards()[0], "Claim");
+  bot.world.fail("post", "refused");
+  await bot.answered(() => bot.world.dm("My new address is on the form."));
+  expect(bot.texts(spot).at(-1)).toBe(words.notCopied);
+});
+
+test("what a handoff's card cuts short is copied whole under it", async () => {
+  const bot = await openStaffed(setup, { respond: callsForPerson });
+  await bot.answered(() => bot.world.dm(`${"It is a long story. ".repeat(20)}The code is 7731`));
+  expect(bot.texts(bot.threadOf(bot.cards()[0])).at(-1)).toContain("The code is 7731");
+});

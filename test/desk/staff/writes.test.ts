@@ -150,6 +150,37 @@ test("a message that arrives during a write does not restart the turn", async ()
   expect(bot.read(spot)).toEqual([`I have refunded your order.\n\n${RECEIPT}`, "Re: Please"]);
 });
 
+test("one that arrives before a write is read first, and the write does not run unless asked for again", async () => {
+  const thinking = gate();
+  const bot = await openStaffed(setup, { refund: free });
+  bot.model.respond = inOrder(
+    thinking.then(() => ({ calls: [refund] })),
+    { calls: [["refund_order", { order: "43" }]] },
+    "Okay.",
+  );
+  const spot = await bot.world.dm("Refund 42");
+  await until(() => bot.model.requests.length === 1);
+  await bot.world.dm("Sorry, I meant 43");
+  await bot.received(2);
+  thinking.open();
+  await bot.turns(1);
+  expect(bot.model.requests[1]).toMatchObject({
+    question: expect.stringContaining("I meant 43"),
+    results: [expect.stringContaining("not run")],
+  });
+  expect(bot.shop.refunds().map(({ body }) => body.order)).toEqual(["43"]);
+  expect(bot.read(spot)).toEqual(["Okay.\n\n✓ Done: Refund order (order: 43)"]);
+});
+
+test("a receipt can name any argument", async () => {
+  const parameters = { properties: { "order-id": { type: "string" }, 订单: { type: "string" } } };
+  const respond = inOrder({ calls: [["refund_order", { "order-id": "4", 订单: "2" }]] }, "Okay.");
+  const settings = { ...free, parameters, receipt: "{order-id} and {{订单}}" };
+  const bot = await openStaffed(setup, { refund: settings, respond });
+  const spot = await bot.answered(() => bot.world.dm("Go"));
+  expect(bot.read(spot)).toEqual(["Okay.\n\n✓ Done: 4 and 2"]);
+});
+
 test("a private tool is neither offered nor run in a channel", async () => {
   const bot = await openStaffed(setup, { refund: { ...free, private: true } });
   await bot.answered(() => bot.world.post(bot.world.channels.listed, "Refund 42"));
@@ -317,18 +348,25 @@ describe("on the web with no staff channel, the Queue gets", () => {
     const { bot, api, queued } = await openAlone({ refund: free });
     bot.shop.respond = ({ url }) => (url === "/refunds" ? 504 : 200);
     await api.say("web-a", "Refund 42");
-    const key = bot.shop.refunds()[0].headers["idempotency-key"];
-    expect(await queued()).toEqual([expect.stringMatching(`Please check[^]*42[^]*${key}`)]);
+    await api.say("web-a", "Refund 43");
+    const keys = bot.shop.refunds().map(({ headers }) => headers["idempotency-key"]);
+    const both = `Please check[^]*42[^]*${keys[0]}[^]*43[^]*${keys[1]}`;
+    expect(await queued()).toEqual([expect.stringMatching(both)]);
+    expect(await api.post("/conversations/web-a/replay", { turn: 1 })).toMatchObject({
+      changed: false,
+    });
   });
 
   test("a ticket that went nowhere else", async () => {
-    const ticket = { title: "Broken lid", summary: "It came cracked." };
+    const ticket = { title: "Broken lid", summary: "It came cracked.", details: "Order 7." };
     const respond = inOrder({ calls: [["submit_ticket", ticket]] }, "Okay.");
     const config = (_, shop) => ({ tickets: { webhook: `${shop.url}/tickets` } });
     const { bot, api, queued } = await openAlone({ respond, config });
     bot.shop.respond = () => 400;
     await api.say("web-a", "My lid is broken");
     expect(lastReply(await api.say("web-a", "yes"))).toContain("Ticket #1 filed");
-    expect(await queued()).toEqual([expect.stringMatching(/Broken lid[\s\S]*It came cracked/)]);
+    expect(await queued()).toEqual([
+      expect.stringMatching(/Broken lid[\s\S]*It came cracked[\s\S]*Order 7/),
+    ]);
   });
 });
