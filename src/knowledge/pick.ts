@@ -28,7 +28,7 @@ export function pieceOf({ entry, at }: Hit): Piece {
 export function toPassage(hit: Hit): Passage {
   const { source, label, title } = hit.entry.article;
   const piece = pieceOf(hit);
-  const heading = piece.headings.at(-1);
+  const heading = piece.headings.join(" › ");
   const url = linkTo(hit.entry.article, piece);
   return {
     source,

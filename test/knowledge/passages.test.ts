@@ -48,3 +48,17 @@ test.each([
   const index = indexOf(article("Faults", "EBADF, or E1042, is a bad descriptor."));
   expect(search(index, query, { limit: 1 })).toHaveLength(count);
 });
+
+test("a passage names every heading above it", () => {
+  const index = indexOf(
+    article(
+      "Refunds",
+      { headings: ["Monthly plan", "Deadline"], text: "Within 7 days." },
+      { headings: ["Annual plan", "Deadline"], text: "Within 60 days." },
+    ),
+  );
+  expect(search(index, "annual deadline", { limit: 2, perArticle: 2 })).toMatchObject([
+    { heading: "Annual plan › Deadline" },
+    { heading: "Monthly plan › Deadline" },
+  ]);
+});
