@@ -4,7 +4,7 @@ import { formatOf } from "./formats/index.ts";
 import { CLOSED, ReaderThread } from "./reader-thread.ts";
 
 /** Goes up whenever the same bytes would read differently, so that cached readings are dropped. */
-export const READER_VERSION: number = 3;
+export const READER_VERSION: number = 4;
 
 export interface ReaderLimits {
   /** For one document. By default it grows with the document's size. */

@@ -1,17 +1,23 @@
-import { parseDocument } from "yaml";
+import { isMap, parseDocument } from "yaml";
 import type { Document, RawArticle } from "../article.ts";
 import { fullAddress } from "./address.ts";
 import { statedLink, withFullLinks } from "./site-links.ts";
 
-// The first line must look like a key or a comment, or this is a rule above ordinary text.
-const FRONT_MATTER = /^---\n(?=\n*(?:[\w"' -]+:|#|---))((?:.*\n)*?)(?:---|\.\.\.)(?:\n|$)/;
+const BETWEEN_RULES = /^---\n((?:.*\n)*?)(?:---|\.\.\.)(?:\n|$)/;
+/** The first line must look like a key or a comment, or this is a rule above ordinary text. */
+const OPENING = /^\n*(?:(?:[\p{L}\p{M}\p{N}_"'$@/ -]|\.(?! ))+:(?!\/\/)|#|$)/u;
+/** For front matter that cannot be parsed, as a typing error must not publish a draft. */
+const DRAFT_LINE =
+  /(?:^|[{,])[ \t]*["']?(?:draft["' ]*[:：=]["' ]*(?:true|yes)|published["' ]*[:：=]["' ]*(?:false|no))\b/im;
+const IS_DRAFT = "its front matter marks it as a draft";
 
 /** Hugo's TOML. The few fields that matter are plain enough to be read as YAML. */
 const TOML = /^\+\+\+\n((?:.*\n)*?)\+\+\+(?:\n|$)/;
+const TOML_FIELD = /^[ \t]*["']?(title|url|slug|draft|published)["']?[ \t]*=[ \t]*(.+)$/gim;
 
 function tomlAsYaml(_whole: string, toml: string): string {
-  const [top = ""] = toml.split(/^\[/m);
-  const fields = [...top.matchAll(/^(title|url|slug|draft) *= *(.+)$/gim)];
+  const [top = ""] = toml.split(/^[ \t]*\[/m);
+  const fields = [...top.matchAll(TOML_FIELD)];
   return `---\n${fields.map(([, key, value]) => `${key}: ${value}\n`).join("")}---\n`;
 }
 
@@ -31,13 +37,15 @@ function takeFrontMatter(
   file: Document,
   warn: (cause: string) => void,
 ): Pick<RawArticle, "title" | "url" | "markdown"> {
-  const [whole, yaml] = FRONT_MATTER.exec(text) ?? [];
+  const [whole, yaml] = BETWEEN_RULES.exec(text) ?? [];
   if (whole === undefined || yaml === undefined) return { markdown: text };
   const markdown = text.slice(whole.length);
 
   // The failsafe schema keeps a title such as 2.10 as it was typed.
-  const document = parseDocument(yaml, { schema: "failsafe" });
-  const [error] = document.errors;
+  const document = OPENING.test(yaml) ? parseDocument(yaml, { schema: "failsafe" }) : undefined;
+  const error = document?.errors[0];
+  if ((error || !isMap(document?.contents)) && DRAFT_LINE.test(yaml)) throw new Error(IS_DRAFT);
+  if (!document) return { markdown: text };
   if (error) {
     const line = (error.linePos?.[0].line ?? 0) + 1;
     warn(`its front matter is not valid YAML at line ${line}; quote any value that holds a colon`);
@@ -56,7 +64,7 @@ function takeFrontMatter(
     /^(true|yes)$/i.test(field("draft") ?? "") ||
     /^(false|no)$/i.test(field("published") ?? "")
   ) {
-    throw new Error("its front matter marks it as a draft");
+    throw new Error(IS_DRAFT);
   }
   const title = field("title");
   const url = field("url") ?? (file.url && field("slug"));
