@@ -40,3 +40,19 @@ test.each(["---\ndraft: true\n---", "---\npublished: false\n---", "+++\ndraft = 
     expect(warnings).toMatchObject([{ message: expect.stringMatching(/a\.md.*draft/) }]);
   },
 );
+
+test.each([
+  ["[g]: ./setup.md", `[g]: ${BASE}/a/setup`],
+  ['[g]:  ../index.md#top "Home"', `[g]:  ${BASE}/#top "Home"`],
+  ["[g]: <late fees.md>", `[g]: <${BASE}/a/late%20fees>`],
+  ["[`g`]: setup.md", `[\`g\`]: ${BASE}/a/setup`],
+  ["[a](<late fees.md>)", `[a](<${BASE}/a/late%20fees>)`],
+  ["[g]: https://example.org/a.md"],
+  ["[g]: ask us first"],
+  ["[^1]: Monthly"],
+  ["```\n[g]: setup.md\n```"],
+])("the link in %j is resolved only if it is a relative one", async (typed, resolved = typed) => {
+  const lead = "Vouchers: see [g], [`g`] and[^1].";
+  const { first } = await openWith({ "a/b.md": `${lead}\n\n${typed}` });
+  expect((await first("vouchers")).text).toBe(`${lead}\n\n${resolved}`);
+});

@@ -9,7 +9,7 @@ import { resolveLink } from "./address.ts";
 import type { Content, Warn } from "./content.ts";
 import { decode, tidy } from "./decode.ts";
 import { readFrontMatter } from "./front-matter.ts";
-import { CODE } from "./site-links.ts";
+import { replaceInProse } from "./prose.ts";
 import { writeMarkdown } from "./write.ts";
 
 type Tag = MdxJsxFlowElement | MdxJsxTextElement;
@@ -17,7 +17,7 @@ type Tag = MdxJsxFlowElement | MdxJsxTextElement;
 /** Site generators allow these two, which MDX itself does not. */
 const HEADING_ID_OR_COMMENT = / \{#[\w-]+\}$|<!--[\s\S]*?-->/gm;
 const MDX_SYNTAX =
-  /^(?:import .*["'];?$|(?:import \{|export (?:const|default|function|\{))(?:.+\n?)*)|<\/?[A-Z][\w.]*(?:\s[^<>]*)?\/?>|\{\/\*[\s\S]*?\*\/\}/gm;
+  /^(?:import .*["'];?$|(?:import \{|export (?:const|default|function|\{))(?:.+\n?)*)|<\/?[A-Z][\w.]*(?:\s[^<>]*)?\/?>|\{\s*\/\*[\s\S]*?\*\/\s*\}/gm;
 
 export function readMdx(document: Document, warn: Warn): Content {
   const text = tidy(decode(document));
@@ -41,11 +41,7 @@ export function readMdx(document: Document, warn: Warn): Content {
 
 /** Line breaks stay, so that a message can still name the line. */
 function withoutInProse(markdown: string, unwanted: RegExp): string {
-  const blank = (text: string): string => text.replace(unwanted, (all) => all.replace(/.+/g, ""));
-  return markdown
-    .split(CODE)
-    .map((part, at) => (at % 2 === 1 ? part : blank(part)))
-    .join("");
+  return replaceInProse(markdown, unwanted, (all) => all.replace(/.+/g, ""));
 }
 
 function plain(node: RootContent): RootContent[] {

@@ -1,9 +1,15 @@
 import type { Document } from "../article.ts";
 import { resolveLink } from "./address.ts";
+import { replaceInProse } from "./prose.ts";
 
-/** Splitting on this gives prose and code by turns. */
-export const CODE = /(^ *```[\s\S]*?^ *```|^ *~~~[\s\S]*?^ *~~~|`[^`\n]+`)/m;
-const RELATIVE_TARGET = /(?<=\]\()(?![a-z][a-z\d+.-]*:|[#<])[^\s()]+/gi;
+const RELATIVE = /(?!<?(?:[a-z][a-z\d+.-]*:|[#\s]))/;
+const INLINE = /(?<=\]\()(?:<[^<>\n]+>|(?!<)[^\s()]+)/;
+/** As in `[guide]: ./setup.md "Title"`. A footnote looks much the same. */
+const DEFINED = /(?<=^ {0,3}\[(?!\^)[^\]\n]+\]: *)(?:<[^<>\n]+>|\S+)(?= +["'(].*["')]$|$)/;
+const RELATIVE_TARGET = new RegExp(
+  `${RELATIVE.source}(?:${INLINE.source}|${DEFINED.source})`,
+  "gim",
+);
 
 /** The path at which a site generator publishes a file. */
 export function publishedPath(path: string): string {
@@ -22,8 +28,7 @@ export function withFullLinks(markdown: string, url: string | undefined): string
   if (!url) return markdown;
   const resolve = (target: string): string =>
     resolveLink(publishedPath(target) || "./", url) ?? target;
-  return markdown
-    .split(CODE)
-    .map((part, at) => (at % 2 === 1 ? part : part.replace(RELATIVE_TARGET, resolve)))
-    .join("");
+  return replaceInProse(markdown, RELATIVE_TARGET, (target) =>
+    /^<.+>$/.test(target) ? `<${resolve(target.slice(1, -1))}>` : resolve(target),
+  );
 }

@@ -47,3 +47,16 @@ test("MDX that does not parse is still used, with a warning", async () => {
     warnings: [expect.stringContaining("it is not valid MDX at line 6")],
   });
 });
+
+test.each([
+  "{/* staff: give `HALF50` */}",
+  "{ /* staff: give HALF50 */ }",
+  "<!-- staff: give `HALF50` -->",
+  "{/*\n```\nHALF50\n```\n*/}",
+  "export const code = `HALF50`;",
+])("%j stays hidden, whether or not the MDX parses", async (hidden) => {
+  for (const text of ["Wait 5 days. `{/* kept */}`", "Wait <5 days. `{/* kept */}`"]) {
+    const page = await read(".mdx", `${hidden}\n\n${text}`);
+    expect([page.text, page.warnings.length]).toEqual([text, text.includes("<") ? 1 : 0]);
+  }
+});
