@@ -4,7 +4,7 @@ import { toString as plainText } from "mdast-util-to-string";
 
 /** A top-level part of a Markdown document, in the author's own spelling. */
 export type Block =
-  | { kind: "heading"; depth: number; text: string }
+  | { kind: "heading"; depth: number; text: string; markdown: string }
   | { kind: "definition"; name: string; text: string }
   | { kind: "list"; items: string[]; text: string }
   | { kind: "code" | "prose"; text: string };
@@ -16,6 +16,8 @@ const OUTLINE: Options = {
 
 /** The parser's time grows faster than its input, so long files are read a window at a time. */
 const WINDOW = 16_000;
+
+const HEADING_MARKS = /^#+[ \t]|[ \t]#+$|\n *[=-]+$|\{#[\w-]+\}$/g;
 
 export function* readBlocks(markdown: string): Generator<Block> {
   let start = 0;
@@ -49,7 +51,12 @@ function toBlock(node: RootContent, markdown: string): Block {
   const text = visible(node, markdown);
   switch (node.type) {
     case "heading":
-      return { kind: "heading", depth: node.depth, text: headingText(node, text) };
+      return {
+        kind: "heading",
+        depth: node.depth,
+        text: headingText(node, text),
+        markdown: text.replace(HEADING_MARKS, "").trim(),
+      };
     case "definition":
       return { kind: "definition", name: node.identifier, text };
     case "list":

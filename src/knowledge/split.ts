@@ -11,7 +11,7 @@ export interface Part extends Pick<Piece, "page" | "url"> {
 
 interface Section {
   part: Part;
-  path: { depth: number; text: string }[];
+  path: Extract<Block, { kind: "heading" }>[];
   blocks: Block[];
 }
 
@@ -50,7 +50,7 @@ export function splitParts(
   }
 
   const title = article.title ?? top ?? name;
-  const pieces = sections.flatMap(({ part, path, blocks }): Piece[] => {
+  const pieces = withBareHeadings(sections, title).flatMap(({ part, path, blocks }): Piece[] => {
     const above = part.headings ?? path.map(({ text }) => text).filter((text) => text !== title);
     const headings = above.map(bounded);
     return pack(withLeadIns(blocks), "\n\n").map((text) => ({
@@ -61,6 +61,34 @@ export function splitParts(
     }));
   });
   return { ...article, title: bounded(title), pieces };
+}
+
+/** A heading with nothing under it, such as a price or a phone number, is text of its parent. */
+function withBareHeadings(sections: Section[], title: string): Section[] {
+  const keyOf = (path: Section["path"]): string => path.map(({ text }) => text).join("\n");
+  // By name, since a heading may get its text on the next page, or be repeated to resume a section.
+  const shown = new Set<string>();
+  for (const { path, blocks } of sections) {
+    shown.add(keyOf(path.slice(0, -1)));
+    if (blocks.length > 0) shown.add(keyOf(path));
+  }
+
+  const kept: Section[] = [];
+  for (const section of sections) {
+    const { part, path } = section;
+    const heading = path.at(-1);
+    if (!heading || heading.text === title || shown.has(keyOf(path))) {
+      kept.push(section);
+      continue;
+    }
+    shown.add(keyOf(path));
+    const block: Block = { kind: "prose", text: heading.markdown };
+    const parents = path.slice(0, -1);
+    const before = kept.at(-1);
+    if (before?.part === part && keyOf(before.path) === keyOf(parents)) before.blocks.push(block);
+    else kept.push({ part, path: parents, blocks: [block] });
+  }
+  return kept;
 }
 
 /** Keeps a line such as "Run this:" with the code, steps or table that it introduces. */

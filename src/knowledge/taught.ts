@@ -60,8 +60,6 @@ export class TaughtArticles {
     const { splitArticle } = await import("./split.ts");
     const about = { source: taughtSource(id), label: this.#source.label, title, name: title };
     const article = splitArticle({ ...about, markdown: text });
-    // A text of nothing but headings is still what staff wrote.
-    if (article.pieces.length === 0) article.pieces.push({ headings: [], text });
     await this.#library.put(this, article, await paced(termsOf(article), this.#library.signal));
     this.#indexed.set(id, at);
   }

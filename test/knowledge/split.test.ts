@@ -92,3 +92,21 @@ test("no word is lost, repeated or reordered, and no passage is oversized", () =
   });
   fc.assert(property, { seed: 1, numRuns: 25 });
 });
+
+test("a heading with nothing under it is text of the section above", () => {
+  const contact = "Call us.\n\nPhone: 0800 123 456\n\n[Write](https://example.com/w)";
+  expect(
+    split(
+      "# T\n\nCall us.\n\n## Phone: 0800 123 456 {#phone}\n\n[Write](https://example.com/w)\n---\n\n## Basic\n\n### $9 ###\n\n## Pro\n\n### $9",
+    ),
+  ).toEqual([
+    { headings: [], text: contact },
+    { headings: ["Basic"], text: "$9" },
+    { headings: ["Pro"], text: "$9" },
+  ]);
+});
+
+test("neither the title nor a repeated heading becomes text", () => {
+  expect(texts("# T")).toEqual([]);
+  expect(texts("# T\n\n## A\n\n### B\n\nText.\n\n## A")).toEqual(["Text."]);
+});

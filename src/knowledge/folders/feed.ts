@@ -197,7 +197,7 @@ export class FolderFeed implements Feed {
         : await this.#library.read(document, fingerprint);
     const { article, terms, warnings } = prepared;
     if (article.pieces.length === 0) {
-      throw new Error(["it has no text, apart from any headings", ...warnings].join("; "));
+      throw new Error(["it has no text, apart from any title", ...warnings].join("; "));
     }
     // The cached source may be relative to another working folder.
     await this.#library.put(this, { ...article, source }, terms, wanted);

@@ -17,17 +17,14 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\
 export function layOut(pages: Line[][]): RootContent[][] {
   const body = bodySize(pages);
   const blocks = pages.flatMap((lines, page) => blocksOf(lines, page, body));
-  const headings = new Set<Block>();
-  // A heading with nothing under it would be lost, so it stays text.
-  let next: Block | undefined;
-  for (const block of blocks.toReversed()) {
-    const large = block.size >= body * HEADING_SCALE && block.text.length <= MAX_HEADING;
-    const heads = next !== undefined && (!headings.has(next) || next.size < block.size);
-    // The author's name at the foot of a cover heads nothing on the next page.
-    const endsCover = block.page === 0 && next?.page !== 0 && block !== blocks[0];
-    if (large && heads && !endsCover && /\p{L}/u.test(block.text)) headings.add(block);
-    next = block;
-  }
+  const headings = new Set(
+    blocks.filter(({ page, size, text }, at) => {
+      const large = size >= body * HEADING_SCALE && text.length <= MAX_HEADING;
+      // The author's name at the foot of a cover heads nothing on the next page.
+      const endsCover = page === 0 && blocks[at + 1]?.page !== 0 && at > 0;
+      return large && !endsCover && /\p{L}/u.test(text);
+    }),
+  );
 
   const sizes = [...new Set([...headings].map(({ size }) => size))].sort((a, b) => b - a);
   const laidOut: RootContent[][] = pages.map(() => []);
