@@ -8,10 +8,12 @@ import { writeMarkdown } from "./write.ts";
 
 const HEADINGS = "h1, h2, h3, h4, h5, h6, summary";
 const BLOCK = /^(p|div|ul|ol|li|dl|dt|dd|br|pre|blockquote)$/;
+const INLINE = /^(a|abbr|b|button|code|em|font|i|kbd|label|mark|small|span|strong|sub|sup|u)$/;
 
 /** Changes `tree` as it goes. A link that leads nowhere without `base` leaves its text. */
 export function htmlToMarkdown(tree: Parents, base?: string): string {
   for (const parent of [tree, ...elementsIn(tree)]) liftCaptions(parent);
+  for (const parent of [tree, ...elementsIn(tree)]) unmarkNamedToggles(parent);
   for (const element of elementsIn(tree)) simplify(element);
   headQuestions(tree, { heading: undefined });
   const handlers: Options["handlers"] = {
@@ -35,7 +37,7 @@ function simplify(element: Element): void {
   if (tagName === "table") {
     if (isLayout(element)) unwrap(element, /^(thead|tbody|tfoot|tr|td|th)$/);
     else flattenCells(element);
-  } else if (/^(ul|ol|dl)$/.test(tagName) && select(`${HEADINGS}, [aria-expanded]`, element)) {
+  } else if (/^(ul|ol|dl)$/.test(tagName) && holdsHeading(element)) {
     // A heading inside a list would not start a section.
     unwrap(element, /^(li|dt|dd)$/);
   } else if (tagName === "dl") {
@@ -46,6 +48,35 @@ function simplify(element: Element): void {
       code.children.unshift({ type: "text", value: "\n" });
     }
   }
+}
+
+function holdsHeading(element: Element): boolean {
+  return select(HEADINGS, element) !== undefined || elementsIn(element).some(isToggle);
+}
+
+/** A toggle with words beside it is a button that a sentence names, and no question. */
+function unmarkNamedToggles(parent: Parents): void {
+  const lines: RootContent[][] = [[]];
+  for (const child of parent.children) {
+    if (isInline(child)) lines.at(-1)?.push(child);
+    else lines.push([]);
+  }
+  for (const children of lines) {
+    const toggles = elementsIn({ type: "root", children }).filter(isToggle);
+    if (toggles.length === 0) continue;
+    const answers = toggles.flatMap(({ properties }) => properties.ariaControls ?? []);
+    const hasWords = (node: RootContent): boolean => {
+      if (node.type === "text") return /\p{L}/u.test(node.value);
+      if (node.type !== "element" || isToggle(node)) return false;
+      return !answers.includes(String(node.properties.id)) && node.children.some(hasWords);
+    };
+    if (children.some(hasWords)) for (const toggle of toggles) toggle.tagName = "span";
+  }
+}
+
+function isInline(node: RootContent): boolean {
+  if (node.type !== "element" || node.tagName === "img") return true;
+  return INLINE.test(node.tagName) && node.children.every(isInline);
 }
 
 /** The converter drops a caption, so it goes above its table. */
