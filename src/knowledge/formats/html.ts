@@ -1,3 +1,4 @@
+import { getEncoding } from "encoding-sniffer/sniffer";
 import type { Parents, Root } from "hast";
 import { fromHtml } from "hast-util-from-html";
 import { select, selectAll } from "hast-util-select";
@@ -9,16 +10,19 @@ import { findArticle } from "./html-article.ts";
 import { htmlToMarkdown } from "./html-markdown.ts";
 import { textOf } from "./html-tree.ts";
 
-/** A byte order mark outranks the tag, which an editor that saves as UTF-8 leaves behind. */
-const META_CHARSET = /^(?!\xef\xbb\xbf).*?<meta\s[^>]*?charset\s*=\s*["']?([\w:.-]+)/is;
+/** The standard asks for the charset within 1,024 bytes, but browsers forgive a longer head. */
+const CHARSET_WITHIN = 4096;
 /** In the head, the parser would let its content spill into the body. */
 const NOSCRIPT = /<noscript\b.*?<\/noscript>/gis;
 /** As in "Refunds | Acme Help". */
 const SITE_NAME = /\s+[|·•–—»-]\s+(?!.*\s[|·•–—»-]\s).*$|\s*[|｜].*$/;
 
 export function readHtml(document: Document): Content {
-  const head = Buffer.from(document.bytes.subarray(0, 4096)).toString("latin1");
-  const charset = document.charset ?? META_CHARSET.exec(head)?.[1];
+  const charset = getEncoding(document.bytes, {
+    transportLayerEncodingLabel: document.charset,
+    defaultEncoding: "utf-8",
+    maxBytes: CHARSET_WITHIN,
+  });
   const page = fromHtml(decode({ bytes: document.bytes, charset }).replace(NOSCRIPT, ""));
 
   const href = (selector: string): unknown => select(selector, page)?.properties.href;

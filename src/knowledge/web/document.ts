@@ -1,5 +1,6 @@
 import { extname } from "node:path/posix";
 import { unescape as decode } from "node:querystring";
+import { MIMEType } from "node:util";
 import type { Document } from "../article.ts";
 import type { Head } from "./client.ts";
 
@@ -26,7 +27,7 @@ export function isAttachment(address: string): boolean {
 
 /** The reader's name for the reply's format, if it is one that a crawl takes. */
 export function formatOf({ url, headers }: Head): string | undefined {
-  const type = (headers.get("content-type") ?? "").replace(/;.*/, "").trim().toLowerCase();
+  const type = typeOf(headers)?.essence ?? "";
   if (!VAGUE.test(type)) return FORMATS.get(type);
   const named = /\.(pdf|docx)\b/i.exec(headers.get("content-disposition") ?? "");
   const extension = (named ?? ATTACHMENT.exec(url.pathname))?.[0].toLowerCase();
@@ -34,9 +35,19 @@ export function formatOf({ url, headers }: Head): string | undefined {
 }
 
 export function documentOf(address: string, head: Head, format: string, bytes: Buffer): Document {
-  const charset = /charset="?([\w-]+)/i.exec(head.headers.get("content-type") ?? "")?.[1];
+  const charset = typeOf(head.headers)?.params.get("charset") ?? undefined;
   const name = nameOf(head.url);
   return { source: address, label: address, url: address, name, format, bytes, charset };
+}
+
+function typeOf(headers: Headers): MIMEType | undefined {
+  // A header that was sent twice arrives joined by a comma.
+  const [type = ""] = (headers.get("content-type") ?? "").split(",");
+  try {
+    return new MIMEType(type);
+  } catch {
+    return undefined;
+  }
 }
 
 function nameOf({ pathname, hostname }: URL): string {

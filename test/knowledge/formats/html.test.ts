@@ -132,6 +132,35 @@ test.each([
   ],
   ['<meta charset="utf-8">\xcd\xcb\xbf\xee', "gb2312", "退款"],
   ['\xef\xbb\xbf<meta charset="gbk">caf\xc3\xa9', undefined, "café"],
+  ["\xef\xbb\xbfcaf\xc3\xa9", "iso-8859-1", "café"],
+  ['<!-- <meta charset="gbk"> -->caf\xc3\xa9', undefined, "café"],
+  ['<meta charset="utf-16">caf\xc3\xa9', undefined, "café"],
 ])("honours the charset of %j, served as %s", async (bytes, charset, text) => {
   expect((await read(".html", Buffer.from(bytes, "latin1"), { charset })).text).toBe(text);
+});
+
+test.each([
+  "Click <button aria-expanded=false>More</button> and choose Delete",
+  "Click <span><button aria-expanded=false>More</button></span> and choose Delete",
+  "<span>Click </span><button aria-expanded=false>More</button><span> and choose Delete</span>",
+  "Click <button aria-expanded=false aria-haspopup=menu>More</button> and choose Delete",
+])("a toggle in the sentence %s is no question", async (step) => {
+  expect((await read(".html", `<ol><li>Open it<li>${step}</ol>`)).pieces).toEqual([
+    { headings: [], text: "1. Open it\n2. Click More and choose Delete" },
+  ]);
+});
+
+test.each([
+  "<button aria-expanded=false>Cash?</button><div>No.</div>",
+  "<button aria-expanded=false aria-controls=a>Cash?</button> <span id=a hidden>No.</span>",
+  "<button aria-expanded=false>Cash?</button><span>+</span><p>No.</p>",
+])("the toggle in %s is a question", async (item) => {
+  expect((await read(".html", `<h1>FAQ</h1><ul><li>${item}</ul>`)).pieces).toEqual([
+    { headings: ["Cash?"], text: expect.stringContaining("No.") },
+  ]);
+});
+
+test("finds a charset that comes after a long head", async () => {
+  const page = `<meta name="keywords" content="${"help, ".repeat(500)}"><meta charset="gbk">\xcd\xcb`;
+  expect((await read(".html", Buffer.from(page, "latin1"))).text).toBe("退");
 });
