@@ -4,7 +4,7 @@ import type { Context } from "./context.ts";
 import { callUnless } from "./failures.ts";
 import { isWritten, tsOf } from "./inbound.ts";
 import { mentionedUsers, plainText } from "./text.ts";
-import { byTs, parseMessage, timeOf, tsAt, type WireMessage } from "./wire.ts";
+import { byTs, parseMessage, timeOf, tsAt, type WireMessage, withForwarded } from "./wire.ts";
 
 const PAGE_SIZE = 500;
 const MAX_PAGES = 10;
@@ -83,7 +83,7 @@ export async function earlier(
     if (user && user_profile) names.learn(user, user_profile);
   }
   const authors = chosen.flatMap(({ user, bot_id }) => (user && !bot_id ? [user] : []));
-  const mentioned = chosen.flatMap(({ text = "" }) => mentionedUsers(text));
+  const mentioned = chosen.flatMap((wire) => mentionedUsers(contentOf(wire)));
   await names.load([...authors, ...mentioned].filter((user) => user !== bot));
 
   return chosen
@@ -100,7 +100,9 @@ function authorOf({ names }: Context, wire: WireMessage): string {
   return wire.bot_profile?.name ?? wire.username ?? "bot";
 }
 
-function contentOf({ text, attachments = [], files = [] }: WireMessage): string {
+function contentOf(wire: WireMessage): string {
+  const { attachments = [] } = wire;
+  const { text, files } = withForwarded(wire);
   const body = text ? [text] : attachments.map((card) => card.text ?? card.fallback ?? "");
   return [...body, ...files.map(({ name = "file" }) => `[${name}]`)].join("\n");
 }

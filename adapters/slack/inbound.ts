@@ -2,7 +2,7 @@ import type { Addressing, Attachment, Message, Place } from "../../src/core/even
 import { conversationId, makeId } from "../../src/core/ids.ts";
 import type { Context } from "./context.ts";
 import { mentionedUsers, plainText } from "./text.ts";
-import { parseEvent, timeOf, type WireMessage } from "./wire.ts";
+import { parseEvent, timeOf, type WireFile, type WireMessage, withForwarded } from "./wire.ts";
 
 /** The subtypes that are a person writing. The rest are edits, deletions and notices. */
 const WRITTEN = new Set([undefined, "file_share", "thread_broadcast"]);
@@ -68,14 +68,15 @@ export function toMessage(
   const details = { kind: dm ? "dm" : "channel", user, ...(team && { team }) };
   if (wire.user_profile) names.learn(user, wire.user_profile);
   const name = names.peek(user);
+  const content = withForwarded(wire);
 
   return {
     id: makeId("slack", channel, ts),
     conversation: conversationId("slack", { channel, thread, user: perPerson ? user : undefined }),
     place: { platform: "slack", channel, ...(thread && { thread }), details },
     author: { id: `slack:${user}`, ...(name && { name }) },
-    text: plainText(text, bot, (id) => names.peek(id)),
-    attachments: attachmentsOf(wire),
+    text: plainText(content.text, bot, (id) => names.peek(id)),
+    attachments: attachmentsOf(content.files),
     at: timeOf(ts),
     addressing,
     ...(mentioned && { mentioned }),
@@ -85,7 +86,7 @@ export function toMessage(
   };
 }
 
-function attachmentsOf({ files = [] }: WireMessage): Attachment[] {
+function attachmentsOf(files: WireFile[]): Attachment[] {
   // A file from another workspace can arrive as a bare id.
   return files.map(({ id, name = "file", mimetype, size, url_private }) => ({
     ...(id && { id }),

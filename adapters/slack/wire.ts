@@ -4,6 +4,17 @@ import { z } from "zod";
 const optional = <T>(schema: z.ZodType<T>) => schema.optional().catch(undefined);
 const word = optional(z.string());
 const profile = z.object({ display_name: word, real_name: word, team: word });
+const files = optional(
+  z.array(
+    z.object({
+      id: word,
+      name: word,
+      mimetype: word,
+      size: optional(z.number()),
+      url_private: word,
+    }),
+  ),
+);
 
 /** The fields that we read of a message, whether it came as an event or from history. */
 const wireMessage = z.object({
@@ -18,18 +29,10 @@ const wireMessage = z.object({
   bot_id: word,
   bot_profile: optional(z.object({ name: word })),
   username: word,
-  files: optional(
-    z.array(
-      z.object({
-        id: word,
-        name: word,
-        mimetype: word,
-        size: optional(z.number()),
-        url_private: word,
-      }),
-    ),
+  files,
+  attachments: optional(
+    z.array(z.object({ fallback: word, text: word, is_share: optional(z.boolean()), files })),
   ),
-  attachments: optional(z.array(z.object({ fallback: word, text: word }))),
   metadata: optional(z.object({ event_payload: optional(z.object({ key: word })) })),
   reply_users: optional(z.array(z.string())),
   latest_reply: word,
@@ -79,6 +82,7 @@ function fromJson(text: string): unknown {
 export type WireUser = z.infer<typeof wireUser>;
 export type WireButton = z.infer<typeof wireButton>;
 export type WireAction = z.infer<typeof wireAction>;
+export type WireFile = NonNullable<z.infer<typeof files>>[number];
 export type Profile = z.infer<typeof profile>;
 export type WireMessage = z.infer<typeof wireMessage>;
 export type WireEvent = z.infer<typeof wireEvent>;
@@ -97,6 +101,15 @@ export function parseAction(raw: unknown): WireAction | undefined {
 
 export function parseSubmission(raw: unknown): z.infer<typeof wireSubmission> | undefined {
   return wireSubmission.safeParse(raw).data;
+}
+
+/** A message's text and files with those that it forwards. A link's preview is not a share. */
+export function withForwarded(wire: WireMessage): { text: string; files: WireFile[] } {
+  const parts = [wire, ...(wire.attachments ?? []).filter(({ is_share }) => is_share)];
+  return {
+    text: parts.flatMap(({ text }) => text || []).join("\n\n"),
+    files: parts.flatMap(({ files }) => files ?? []),
+  };
 }
 
 export function isUserId(id: string): boolean {
