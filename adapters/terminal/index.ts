@@ -123,7 +123,11 @@ export function createTerminal({ output, status, json }: TerminalOptions): Termi
         live = { ref, progress, view: first };
         await show(first);
       }
-      return { ref, show, finish: (markdown) => print(ref, markdown) };
+      return {
+        ref,
+        show,
+        finish: (markdown, buttons) => print(ref, withChoices(markdown, buttons)),
+      };
     },
   };
 }

@@ -141,3 +141,9 @@ it.each([TTY, {}])("writes nothing with json, on %j", async (traits) => {
   await terminal.post(PLACE, "Two", INTENT);
   expect(output.text + status.text).toBe("");
 });
+
+it("offers the buttons of a streamed answer as a post does", async () => {
+  const { output, start } = setUp({});
+  await (await start()).finish("Hi", [{ label: "Person", value: "human abc" }]);
+  expect(output.text).toMatch(/Person: `?\/human abc/);
+});
