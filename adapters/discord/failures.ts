@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DiscordAPIError, HTTPError, RateLimitError, RESTJSONErrorCodes } from "discord.js";
 import { SendError } from "../../src/core/errors.ts";
+import { neverSent } from "../never-sent.ts";
 
 /** The key of the limit on all of a bot's calls. */
 export const GLOBAL_RATE = "discord-global";
 const FORUM_POST_NOT_READY = 40058;
 const PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 6000;
-/** These arise before a byte of the request has left. */
-const NEVER_SENT = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
 
 /** Discord's own "no". It keeps the codes, because some of them mean that all is well. */
 export class Refusal extends SendError {
@@ -48,9 +47,9 @@ export function toSendError(error: unknown): SendError {
   if (error instanceof DiscordAPIError || error instanceof HTTPError) {
     return new SendError("unknown", `Discord failed (HTTP ${error.status})`);
   }
-  const { code, name, syscall } = error as NodeJS.ErrnoException;
+  const { code, name } = error as NodeJS.ErrnoException;
   const cause = typeof code === "string" ? code : name;
-  return NEVER_SENT.has(cause) || syscall === "connect"
+  return neverSent(error as Error)
     ? new SendError("busy", `could not connect to Discord (${cause})`, PAUSE_MS)
     : new SendError("unknown", `no answer from Discord (${cause})`);
 }

@@ -5,6 +5,7 @@ import {
   WebAPIRequestError,
 } from "@slack/web-api";
 import { messageOf, SendError, type SendFailure } from "../../src/core/errors.ts";
+import { neverSent } from "../never-sent.ts";
 
 /** A `SendError` whose code can be acted on: Slack's own, an HTTP status or a network error. */
 export class SlackFailure extends SendError {
@@ -20,9 +21,6 @@ const DEFAULT_WAIT_MS = 1000;
 const LIMITED = new Set(["ratelimited", "rate_limited"]);
 /** Slack's own trouble, after which part of the call may have taken effect. */
 const BROKEN = new Set(["internal_error", "fatal_error", "service_unavailable", "request_timeout"]);
-/** Failures to connect, so no byte of the request was sent. */
-const UNSENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_VERIFY/;
 
 /** Keeps only a code, because the SDK's errors can quote tokens and response bodies. */
 export function toFailure(error: unknown): SlackFailure {
@@ -58,7 +56,7 @@ function fromAnswer({ error, response_metadata }: WebAPIPlatformError["data"]): 
 function fromNetwork(error: Error): SlackFailure {
   const cause = (error.cause ?? error) as NodeJS.ErrnoException;
   const code = typeof cause.code === "string" ? cause.code : error.name;
-  return cause.syscall === "connect" || UNSENT.test(code)
+  return neverSent(cause)
     ? new SlackFailure("busy", code, DEFAULT_WAIT_MS)
     : new SlackFailure("unknown", code);
 }
