@@ -1,6 +1,7 @@
 import type { AlignType } from "mdast";
 import stringWidth from "string-width";
 import { type Block, type Position, type Span, textOf, under } from "./blocks.ts";
+import { shorten } from "./shorten.ts";
 
 type Row = Span[][];
 
@@ -54,15 +55,10 @@ function list([header = [], ...body]: Row[], position: Position): Block[] {
         !cell.some((span) => span.url)),
   );
   const headerRow = plain ? [] : [item(header, [], position)];
-  const labels = header.map(textOf).map(shorten);
+  const labels = header.map((cell) => shorten(textOf(cell), LONGEST_LABEL));
   return [...headerRow, ...body.map((row) => item(row, labels, position))]
     .flat()
     .map((block, index) => ({ ...block, tight: index > 0 || position.tight }));
-}
-
-function shorten(label: string): string {
-  if (label.length <= LONGEST_LABEL) return label;
-  return `${[...label].slice(0, LONGEST_LABEL / 2).join("")}…`;
 }
 
 /** The row's first cell in bold, with the others beneath it. */

@@ -1,6 +1,7 @@
 import type { AnyChunk } from "@slack/web-api";
 import type { Place } from "../../src/core/events.ts";
 import type { Button, Intent, LiveMessage, ProgressView, Step } from "../../src/core/platform.ts";
+import { clip } from "../../src/core/text.ts";
 import type { Context } from "./context.ts";
 import { toFailure } from "./failures.ts";
 import { renderSlack, safeMarkdown } from "./format.ts";
@@ -123,10 +124,7 @@ function chunksBetween(from: Shown, to: Shown): AnyChunk[] {
 
 function card({ id, label, done }: Step): AnyChunk {
   // A title is plain text, where an escape would show, so a would-be mention is broken instead.
-  const title = label
-    .replace(/<(?=[@!#])/g, "‹")
-    .slice(0, MAX_TITLE)
-    .replace(/[\ud800-\udbff]$/, "");
+  const title = clip(label.replace(/<(?=[@!#])/g, "‹"), MAX_TITLE);
   return { type: "task_update", id, title, status: done ? "complete" : "in_progress" };
 }
 

@@ -102,3 +102,8 @@ describe("renderDiscord", () => {
     );
   });
 });
+
+it("cuts a table's overlong header only to the length that a label may have", () => {
+  const [part] = renderDiscord(`| ${"h".repeat(61)} | Note |\n| - | - |\n| a | b |`);
+  expect(part).toContain(`${"h".repeat(59)}…: a`);
+});
