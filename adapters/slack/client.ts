@@ -1,9 +1,8 @@
 import { type Logger, LogLevel, WebClient, type WebClientOptions } from "@slack/web-api";
 import type { Log } from "../../src/core/log.ts";
+import { IN_FLIGHT_MS } from "../../src/core/platform.ts";
 import { guardedFetch } from "../guarded-fetch.ts";
 import type { SlackSettings } from "./settings.ts";
-
-const TIMEOUT_MS = 10_000;
 
 /** For every client that the SDK builds. One without these would call slack.com, and retry. */
 export function clientOptions(settings: SlackSettings, log: Log): WebClientOptions {
@@ -13,7 +12,7 @@ export function clientOptions(settings: SlackSettings, log: Log): WebClientOptio
     // The SDK's retries can post twice, and one 429 would pause every channel.
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
-    timeout: TIMEOUT_MS,
+    timeout: IN_FLIGHT_MS,
     // Time spent in the SDK's queue does not count towards the timeout.
     maxRequestConcurrency: Number.POSITIVE_INFINITY,
   };
