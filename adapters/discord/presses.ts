@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   type APIInteraction,
   type APIInteractionResponse,
@@ -15,6 +14,8 @@ import { messageOf } from "../../src/core/errors.ts";
 import type { Press } from "../../src/core/events.ts";
 import { makeId } from "../../src/core/ids.ts";
 import { type Form, type Listener, opensForm } from "../../src/core/platform.ts";
+import { ACK_WITHIN_MS, formWithin, NOT_OPENED, NOT_STORED } from "../presses.ts";
+import { within } from "../within.ts";
 import type { Bot } from "./bot.ts";
 import { refusedWith } from "./failures.ts";
 import { plainDiscord } from "./format.ts";
@@ -24,10 +25,6 @@ import { makePlace, PLATFORM } from "./places.ts";
 import { roomOfChannel } from "./rooms.ts";
 
 const CLOSING_MS = 5000;
-/** Discord waits three seconds, some of which go on the way here and back. */
-const FORM_WITHIN_MS = 2000;
-const NOT_STORED = "That did not go through. Please press the button again.";
-const NOT_OPENED = "The form could not be opened. Please press the button again.";
 
 /** A press of a button, or the submission of the form that one opened. */
 type PressEvent = APIMessageComponentInteraction | APIModalSubmitInteraction;
@@ -56,17 +53,13 @@ export class Presses {
 
   /** Lets the presses that were acknowledged reach the store. */
   async close(): Promise<void> {
-    const finished = Promise.all(this.#running.values());
-    await Promise.race([finished, sleep(CLOSING_MS, undefined, { ref: false })]);
+    await within(CLOSING_MS, Promise.all(this.#running.values()), []);
   }
 
   /** A modal can only be the first response, so this press cannot be deferred. */
   async #openForm(event: PressEvent): Promise<void> {
-    const asking = this.#listener.form(toPress(event));
-    const late = sleep(FORM_WITHIN_MS, undefined, { ref: false }).then(() => {
-      throw new Error("it was not ready in time");
-    });
-    const form = await Promise.race([asking, late]).catch((error: unknown) => {
+    const asking = formWithin(ACK_WITHIN_MS, this.#listener, toPress(event));
+    const form = await asking.catch((error: unknown) => {
       this.#warn(event, error, "could not open a Discord form");
       return NOT_OPENED;
     });

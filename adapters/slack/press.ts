@@ -2,17 +2,16 @@ import { messageOf } from "../../src/core/errors.ts";
 import type { Press } from "../../src/core/events.ts";
 import { makeId } from "../../src/core/ids.ts";
 import { type Listener, opensForm } from "../../src/core/platform.ts";
+import { ACK_WITHIN_MS, formWithin, NOT_OPENED, NOT_STORED } from "../presses.ts";
+import { within } from "../within.ts";
 import { plainContent } from "./blocks.ts";
 import type { Context } from "./context.ts";
 import { call, toFailure } from "./failures.ts";
 import { modalOf } from "./modal.ts";
 import { parseAction, type WireAction, type WireButton, type WireUser } from "./wire.ts";
-import { ACK_WITHIN_MS, within } from "./within.ts";
 
 /** A press can open a modal for three seconds. */
 const FORM_WITHIN_MS = 2500;
-const NOT_STORED = "That did not go through. Please press the button again.";
-const NOT_OPENED = "The form could not be opened. Please press the button again.";
 
 /**
  * Resolves when it is time to acknowledge a `block_actions` payload: once the press is stored and
@@ -53,8 +52,7 @@ async function openForm(
   press: Press,
   { trigger_id = "" }: WireAction,
 ): Promise<string | undefined> {
-  const form = await within(FORM_WITHIN_MS, listener.form(press), undefined);
-  if (form === undefined) throw new Error("it was not ready in time");
+  const form = await formWithin(FORM_WITHIN_MS, listener, press);
   if (typeof form === "string") return form;
   await call(client.views.open({ trigger_id, view: modalOf(form, press) }));
   return undefined;

@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import type { ViewErrorsResponseAction } from "@slack/bolt";
 import { messageOf } from "../../src/core/errors.ts";
 import type { Listener } from "../../src/core/platform.ts";
+import { ACK_WITHIN_MS } from "../presses.ts";
+import { within } from "../within.ts";
 import type { Context } from "./context.ts";
 import { pressBy } from "./press.ts";
 import { parseSubmission } from "./wire.ts";
-import { ACK_WITHIN_MS, within } from "./within.ts";
 
 const NOT_STORED = "That did not go through. Please submit it again.";
 const SLOW = "This is taking a while, and may not have gone through. Please submit it again.";

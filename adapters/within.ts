@@ -1,6 +1,3 @@
-/** Slack waits three seconds for an acknowledgement, some of which go on the way here and back. */
-export const ACK_WITHIN_MS = 2000;
-
 /** The outcome of `work`, or `late` if that takes longer than `ms`. The work goes on either way. */
 export function within<T>(ms: number, work: Promise<T>, late: T): Promise<T> {
   return new Promise((resolve, reject) => {
