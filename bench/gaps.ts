@@ -9,7 +9,8 @@ import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { parseArgs } from "node:util";
 import { groupQuestions } from "../src/knowledge/gaps/group.ts";
-import { atOnce, paced } from "../src/knowledge/pace.ts";
+import { paced } from "../src/knowledge/pace.ts";
+import { atOnce } from "../test/knowledge/at-once.ts";
 
 interface Question {
   question: string;

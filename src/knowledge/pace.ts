@@ -32,10 +32,3 @@ export async function paced<T>(steps: Steps<T>, signal: AbortSignal): Promise<T>
     if (step.done) return step.value;
   }
 }
-
-export function atOnce<T>(steps: Steps<T>): T {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}

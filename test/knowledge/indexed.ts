@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ArticleIndex } from "../../src/knowledge/article-index.ts";
-import { atOnce } from "../../src/knowledge/pace.ts";
 import { termsOf } from "../../src/knowledge/terms.ts";
+import { atOnce } from "./at-once.ts";
 
 /** An article whose source and label are its title. A piece may be given as its text. */
 export function article(title, ...pieces) {

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ArticleIndex } from "../../src/knowledge/article-index.ts";
 import { publicLink } from "../../src/knowledge/folders/public-link.ts";
-import { atOnce, paced } from "../../src/knowledge/pace.ts";
+import { paced } from "../../src/knowledge/pace.ts";
 import { termsOf } from "../../src/knowledge/terms.ts";
 import { scratch } from "../support/scratch.ts";
 import { until } from "../support/wait.ts";
+import { atOnce } from "./at-once.ts";
 import { put } from "./indexed.ts";
 import { holds, opened } from "./opened.ts";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cluster } from "../../../src/knowledge/gaps/cluster.ts";
 import { groupQuestions } from "../../../src/knowledge/gaps/group.ts";
-import { atOnce } from "../../../src/knowledge/pace.ts";
+import { atOnce } from "../at-once.ts";
 
 const group = (questions) => atOnce(groupQuestions(questions));
 const sorted = (groups) => groups.map((members) => members.toSorted()).sort();
