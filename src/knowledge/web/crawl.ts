@@ -5,7 +5,7 @@ import { paced, type Steps } from "../pace.ts";
 import type { Progress } from "../progress.ts";
 import { FetchError } from "./client.ts";
 import { isAsset, isAttachment } from "./document.ts";
-import type { Page } from "./pages.ts";
+import type { Fetched, Page } from "./pages.ts";
 import { readSitemap } from "./sitemap.ts";
 import { type Site, visit } from "./visit.ts";
 
@@ -36,7 +36,17 @@ const MAX_FAILURES = 10;
 /** So many pages do not all lose their links at once, unless something is wrong. */
 const FEWEST_DOUBTED = 3;
 
-/** One pass over a site. Pages take effect as they come, and a failure costs no saved page. */
+/** What would replace or remove a saved article. */
+interface Change {
+  /** Where the article's address now leads. */
+  leadsTo: string;
+  apply(): Promise<void>;
+}
+
+/**
+ * One pass over a site. New pages take effect as they come. Changes to saved articles wait for the
+ * end, when a maintenance notice can be told from an edit. A failure costs no saved page.
+ */
 export class Crawl {
   readonly #parts: CrawlParts;
   readonly #queue = new PQueue({ concurrency: PAGES_AT_ONCE });
@@ -46,6 +56,10 @@ export class Crawl {
   /** The addresses that some visit has taken in. */
   readonly #claimed = new Set<string>();
   readonly #byText = new Map<string, string>();
+  /** What each address that was reached shows. */
+  readonly #shown = new Map<string, string>();
+  readonly #changes: Change[] = [];
+  readonly #savedArticles: number;
   #queued = 0;
   #failures = 0;
   /** Pages may have been missed, so one that was not reached may still be part of the site. */
@@ -54,10 +68,11 @@ export class Crawl {
 
   constructor(parts: CrawlParts) {
     this.#parts = parts;
+    this.#savedArticles = parts.pages.articles;
   }
 
   async run(): Promise<Outcome> {
-    const { scope, robots, progress } = this.#parts;
+    const { scope, robots, pages, progress } = this.#parts;
     if (scope.isSitemap) await this.#readSitemaps([scope.start]);
     else {
       this.#seen.add(scope.start);
@@ -68,6 +83,12 @@ export class Crawl {
     }
     await this.#queue.onIdle();
     await this.#settleUnreached();
+    await this.#settleChanges();
+    if (!this.#partial && pages.articles === 0) {
+      this.#outcome.shortfalls.add(
+        `no page under ${scope.root} has text that may be indexed; pages that need JavaScript or a sign-in cannot be read`,
+      );
+    }
     return this.#outcome;
   }
 
@@ -136,20 +157,16 @@ export class Crawl {
       if (this.#mustStop()) return;
       let page: Page | undefined;
       try {
-        page = await visit(
-          address,
-          this.#parts,
-          claim,
-          (text) => role === "saved" && this.#byText.has(text),
-        );
+        const fetched = await visit(address, this.#parts, claim);
         this.#failures = 0;
-        if (page) await this.#keep(reached, page);
+        page = fetched?.page;
+        await this.#take(address, reached, fetched);
       } catch (error) {
         if (this.#mustStop()) return;
         await this.#fail(reached, asFetchError(error), role === "start");
         page = pages.get(reached);
+        if (reached !== address) await this.#take(address, reached);
       }
-      if (reached !== address) await pages.drop(address);
       // A sitemap says which pages there are, but seldom lists the files that they link to.
       const links = scope.isSitemap ? page?.links.filter(isAttachment) : page?.links;
       if (links && role !== "saved") await paced(this.#follow(links), signal);
@@ -158,6 +175,21 @@ export class Crawl {
     } finally {
       if (role !== "saved") progress?.advance();
     }
+  }
+
+  async #take(address: string, reached: string, fetched?: Fetched): Promise<void> {
+    const { pages } = this.#parts;
+    const apply = async (): Promise<void> => {
+      await fetched?.save?.();
+      if (fetched) await this.#keep(reached, fetched.page);
+      if (reached !== address) await pages.drop(address);
+    };
+    if (fetched) this.#shown.set(reached, fetched.shows);
+    const before = pages.get(reached)?.text;
+    const replaces = before && fetched && fetched.page.text !== before;
+    const removes = reached !== address && pages.get(address)?.text;
+    if (replaces || removes) this.#changes.push({ leadsTo: reached, apply });
+    else await apply();
   }
 
   async #keep(address: string, { text, noindex, warnings, fingerprint }: Page): Promise<void> {
@@ -181,7 +213,12 @@ export class Crawl {
     const { pages, notices } = this.#parts;
     if (isStart) this.#failAtStart(fault);
     if (fault.failure === "gone") {
-      if (!this.#halted || !isStart) await pages.drop(address);
+      // A sign-in or maintenance page is often told in the query where the visitor came from.
+      const leadsTo = fault.location?.split("?")[0];
+      if (!leadsTo) await pages.drop(address);
+      else if (!isStart && pages.get(address)) {
+        this.#changes.push({ leadsTo, apply: () => pages.drop(address) });
+      }
       return notices.forget(address);
     }
     if (isStart) return;
@@ -206,22 +243,40 @@ export class Crawl {
 
   /** Saved pages that were not reached go after a whole crawl, and are checked after another. */
   async #settleUnreached(): Promise<void> {
-    const { pages, bounds, scope } = this.#parts;
+    const { pages, bounds } = this.#parts;
     if (this.#mustStop()) return;
     const saved = pages.addresses();
     const unreached = saved.filter((address) => !this.#seen.has(address)).sort();
     // A maintenance page is served with 200 and leads nowhere. Pages that are gone will say so.
-    const reachedFew = this.#byText.size <= 1 && unreached.length >= FEWEST_DOUBTED;
+    const fewest = this.#changes.length > 0 ? 1 : FEWEST_DOUBTED;
+    const reachedFew = new Set(this.#shown.values()).size <= 1 && unreached.length >= fewest;
+    if (this.#changesToNotice().size > 0) this.#partial = true;
     if (reachedFew && !this.#partial)
       this.#fallShort("its start page no longer leads to its other pages");
     const room = this.#partial ? Math.max(bounds.pages - (saved.length - unreached.length), 0) : 0;
     for (const address of unreached.splice(room)) await pages.drop(address);
     await this.#queue.addAll(unreached.map((address) => () => this.#visit(address, "saved")));
-    if (!this.#partial && pages.articles === 0) {
-      this.#outcome.shortfalls.add(
-        `no page under ${scope.root} has text that may be indexed; pages that need JavaScript or a sign-in cannot be read`,
-      );
+  }
+
+  async #settleChanges(): Promise<void> {
+    const doubted = this.#changesToNotice();
+    if (doubted.size > 0) {
+      this.#outcome.faulty = true;
+      this.#fallShort(`${doubted.size} of its pages now show the same thing, as in maintenance`);
     }
+    for (const change of this.#changes) if (!doubted.has(change)) await change.apply();
+  }
+
+  /** Most of a site's articles do not turn into one and the same page, unless it is a notice. */
+  #changesToNotice(): Set<Change> {
+    const alike = new Map<string, Set<Change>>();
+    for (const change of this.#changes) {
+      const shows = this.#shown.get(change.leadsTo) ?? change.leadsTo;
+      alike.set(shows, (alike.get(shows) ?? new Set<Change>()).add(change));
+    }
+    // A crawl that was halted can judge only by the pages that it got to.
+    const all = this.#halted ? this.#changes.length : this.#savedArticles;
+    return [...alike.values()].find(({ size }) => size > Math.max(all / 2, 1)) ?? new Set();
   }
 
   #mustStop(): boolean {

@@ -3,7 +3,6 @@ import type { Document } from "../article.ts";
 import type { Shelf } from "../cache.ts";
 import type { Library, Prepared } from "../library.ts";
 import { READER_VERSION } from "../reader.ts";
-import { FetchError } from "./client.ts";
 
 /** What is remembered of a page between crawls. */
 export interface Page {
@@ -21,6 +20,18 @@ export interface Page {
 export interface SavedPage extends Prepared {
   conditions: Page["conditions"];
   reader: number;
+}
+
+/** A page as it was just fetched. It takes the place of the saved one only with `save`. */
+export interface Fetched {
+  page: Page;
+  /** Equal for pages that show the same, even if they give no article. */
+  shows: string;
+  save?(): Promise<void>;
+}
+
+export function unchanged(page: Page): Fetched {
+  return { page, shows: page.text ?? page.fingerprint };
 }
 
 /** From terms, not Markdown, because relative links read differently from another address. */
@@ -57,29 +68,27 @@ export class Pages {
   async restore(): Promise<void> {
     for await (const saved of this.#shelf.values()) {
       const renewed = await this.#library.renew(saved);
-      await this.#show(saved.reader === READER_VERSION ? renewed : { ...renewed, conditions: {} });
+      const current = saved.reader === READER_VERSION ? renewed : { ...renewed, conditions: {} };
+      await this.#show(current, this.#pageOf(current));
       if (renewed !== saved) await this.#shelf.set(saved.article.source, renewed);
     }
   }
 
-  /** Takes in a fetched page. `within` gives the address of a link that belongs to the site. */
-  async update(
+  /** Reads a fetched page. `within` gives the address of a link that belongs to the site. */
+  async read(
     document: Document,
     reply: { conditions: Page["conditions"]; noindex: boolean },
     within: (link: string) => string | undefined,
-    isNotice: (text: string) => boolean,
-  ): Promise<Page> {
+  ): Promise<Fetched> {
     const { conditions } = reply;
     const fingerprint = `${await this.#library.fingerprint(document)} ${reply.noindex}`;
     const known = this.#pages.get(document.source);
     const same = known?.fingerprint === fingerprint;
-    if (same && JSON.stringify(known.conditions) === JSON.stringify(conditions)) return known;
+    if (same && JSON.stringify(known.conditions) === JSON.stringify(conditions)) {
+      return unchanged(known);
+    }
 
     const read = await this.#library.read(document, fingerprint);
-    const text = textOf(read);
-    if (known?.text && known.text !== text && isNotice(text)) {
-      throw new FetchError("down", "it now shows the same text as another page");
-    }
     const links = [...new Set(read.links)].flatMap((link) => within(link) ?? []);
     const saved = { ...read, links: [...new Set(links)], conditions, reader: READER_VERSION };
     if (reply.noindex || read.noindex) {
@@ -88,9 +97,12 @@ export class Pages {
       saved.article = { ...read.article, title: "", pieces: [] };
       saved.terms = { keys: [], sequence: new Uint32Array(), ends: [] };
     }
-    const page = await this.#show(saved);
-    await this.#shelf.set(document.source, saved);
-    return page;
+    const page = this.#pageOf(saved);
+    const save = async (): Promise<void> => {
+      await this.#show(saved, page);
+      await this.#shelf.set(document.source, saved);
+    };
+    return { page, shows: page.text ?? textOf(read), save };
   }
 
   async drop(address: string): Promise<void> {
@@ -105,17 +117,17 @@ export class Pages {
     await this.#shelf.keepOnly(this.#pages.keys());
   }
 
-  async #show(saved: SavedPage): Promise<Page> {
-    const { article, terms, conditions, fingerprint, warnings, noindex = false } = saved;
+  #pageOf(saved: SavedPage): Page {
+    const { article, conditions, fingerprint, warnings, noindex = false } = saved;
     const links = (saved.links ?? []).map((link) => this.#shared(link));
-    const page: Page = { links, conditions, fingerprint, warnings, noindex };
-    if (article.pieces.length === 0) this.#library.remove(this, article.source);
-    else {
-      page.text = textOf(saved);
-      await this.#library.put(this, article, terms);
-    }
+    const text = article.pieces.length > 0 ? textOf(saved) : undefined;
+    return { links, conditions, fingerprint, warnings, text, noindex };
+  }
+
+  async #show({ article, terms }: SavedPage, page: Page): Promise<void> {
+    if (page.text) await this.#library.put(this, article, terms);
+    else this.#library.remove(this, article.source);
     this.#pages.set(article.source, page);
-    return page;
   }
 
   #shared(address: string): string {

@@ -1,7 +1,7 @@
 import { checkDocument } from "../reader.ts";
 import { type Client, FetchError } from "./client.ts";
 import { documentOf, formatOf, isAsset } from "./document.ts";
-import type { Page, Pages } from "./pages.ts";
+import { type Fetched, type Page, type Pages, unchanged } from "./pages.ts";
 import { forbidsIndexing, type Robots } from "./robots.ts";
 import type { Scope } from "./scope.ts";
 
@@ -13,16 +13,14 @@ export interface Site {
 }
 
 /**
- * Brings one page up to date, or throws the cause. `claim` is told where the redirects end, and
- * gives the page's address unless another visit has taken it in already. `isNotice` tells
- * a text that stands in for the page, such as one that every address now gives.
+ * Fetches one page, or throws the cause. `claim` is told where the redirects end, and gives the
+ * page's address unless another visit has taken it in already.
  */
 export async function visit(
   address: string,
   { scope, client, robots, pages }: Site,
   claim: (reached: URL) => string | undefined,
-  isNotice: (text: string) => boolean,
-): Promise<Page | undefined> {
+): Promise<Fetched | undefined> {
   const reply = await client.get(address, {
     check(url) {
       if (!scope.page(url.href)) {
@@ -42,7 +40,7 @@ export async function visit(
   if (reply.status === 304) {
     if (!known) throw new FetchError("refused", "the site answered 304 unasked");
     if (noindex && !known.noindex) throw new FetchError("gone", "it asks not to be indexed");
-    return known;
+    return unchanged(known);
   }
   const format = formatOf(reply);
   if (!format || !reply.body) throw new FetchError("gone", "it is not HTML, PDF or DOCX");
@@ -52,12 +50,7 @@ export async function visit(
     return page && !isAsset(page) ? page : undefined;
   };
   const document = documentOf(reached, reply, format, reply.body);
-  return pages.update(
-    document,
-    { conditions: conditionsOf(reply.headers), noindex },
-    within,
-    isNotice,
-  );
+  return pages.read(document, { conditions: conditionsOf(reply.headers), noindex }, within);
 }
 
 function conditionsOf(headers: Headers): Page["conditions"] {

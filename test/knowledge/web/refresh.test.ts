@@ -156,20 +156,86 @@ test.each([
   expect(await crawlWithin(site, limits)).toEqual([expect.stringContaining(message)]);
 });
 
-test("a maintenance page served with 200 at every address costs no other page", async () => {
-  const others = ["/a", "/b", "/c"];
-  const routes = others.map((path) => [path, page("Post", `Parcels to depot ${path}1.`)]);
+const DEPOTS = ["/a", "/b", "/c"];
+const NOTICE = page("Maintenance", "Back soon.");
+
+/** A crawled site of four pages, whose sitemap is the `start`, is named in robots.txt, or neither. */
+async function depots(start, robots = "") {
+  const routes = DEPOTS.map((path) => [path, page("Post", `Parcels to depot ${path}1.`)]);
   const site = await startSite({
-    "/": page("Home", "Parcels.", others),
+    "/": page("Home", "Parcels.", DEPOTS),
+    "/robots.txt": `User-agent: *\n${robots}`,
+    "/maintenance": NOTICE,
     ...Object.fromEntries(routes),
   });
-  const open = crawler(site, "/");
+  site.routes["/map.xml"] = sitemap(["/", ...DEPOTS].map((path) => site.url + path));
+  const open = crawler(site, start);
   await open();
-  for (const path of ["/", ...others]) site.routes[path] = page("Maintenance", "Back soon.");
-  const { found, warnings } = await open();
-  expect(await found()).toEqual(others);
-  expect(warnings().join()).toContain("no longer leads to its other pages");
+  return { site, open };
+}
 
-  for (const path of others) site.routes[path] = { status: 404 };
+const moved = (to) => (path) => redirect(to + path, 302);
+const LISTED = "Sitemap: /map.xml";
+
+test.each([
+  ["shows a notice", "/", "", () => NOTICE],
+  ["shows a notice under a sitemap that is up", "/", LISTED, () => NOTICE],
+  ["shows a noindex notice", "/map.xml", "", () => `<meta name=robots content=noindex>${NOTICE}`],
+  ["shows only a heading", "/map.xml", "", () => "<h1>Back soon</h1>"],
+  ["redirects to a notice", "/", "", () => redirect("/maintenance", 302)],
+  ["redirects to a notice of its own", "/", LISTED, moved("/maintenance?from=")],
+  ["redirects off the site", "/map.xml", "", moved("mailto:a@example.com?subject=")],
+])("a site counts as down while every page %s", async (_, start, robots, answer) => {
+  const { site, open } = await depots(start, robots);
+  for (const path of ["/", ...DEPOTS]) site.routes[path] = answer(path);
+  const { found, knowledge, warnings } = await open();
+  expect([await found(), knowledge.articles]).toEqual([["/", ...DEPOTS], 4]);
+  expect(warnings()).toEqual([expect.stringContaining("as in maintenance")]);
+  // Only a crawl that is to be tried again soon leaves this unset.
+  expect(knowledge.status().sources[0].checkedAt).toBeUndefined();
+  site.down = true;
+  expect(await (await open()).found()).toEqual(["/", ...DEPOTS]);
+});
+
+test("a notice on all but the start page costs no article, until they are gone", async () => {
+  const { site, open } = await depots("/");
+  for (const path of DEPOTS) site.routes[path] = NOTICE;
+  expect(await (await open()).found()).toEqual(["/", ...DEPOTS]);
+  site.routes["/"] = NOTICE;
+  for (const path of DEPOTS) site.routes[path] = { status: 404 };
   expect(await (await open()).found()).toEqual([]);
+});
+
+test("a change to every page is taken in, with two merged into one", async () => {
+  const { site, open } = await depots("/");
+  site.routes["/"] = page("Home", "Parcels now.", DEPOTS);
+  site.routes["/a"] = page("Post", "Parcels to any depot.");
+  site.routes["/b"] = redirect("/a");
+  site.routes["/c"] = page("Post", "Parcels to your door.");
+  const { texts, warnings } = await open();
+  expect(await texts("parcels")).toEqual([
+    "Parcels now.",
+    "Parcels to any depot.",
+    "Parcels to your door.",
+  ]);
+  expect(warnings()).toEqual([]);
+});
+
+test("a notice costs no article that is always reached through a redirect", async () => {
+  const site = await startSite({ "/": page("Home", "Parcels.", DEPOTS) });
+  for (const path of DEPOTS) {
+    site.routes[path] = redirect(`${path}/`);
+    site.routes[`${path}/`] = page("Post", `Parcels to depot ${path}1.`);
+  }
+  const open = crawler(site);
+  await open();
+  for (const path of DEPOTS) site.routes[`${path}/`] = NOTICE;
+  expect(await (await open()).found()).toEqual(["/", "/a/", "/b/", "/c/"]);
+});
+
+test("a site of three pages outlasts a redirect to a notice too", async () => {
+  const { site, open } = await crawled();
+  site.routes["/maintenance"] = NOTICE;
+  for (const path of ALL) site.routes[path] = redirect("/maintenance", 302);
+  expect(await (await open()).found()).toEqual(ALL);
 });
