@@ -71,3 +71,10 @@ test("once connections have stopped, a turn waits for nothing", async () => {
 
   expect(first).toBe("the turn");
 });
+
+test("an idle connection is kept for longer than a proxy's usual minute", async () => {
+  const server = await startServer({ host: "127.0.0.1", port: 0 }, {}, {});
+  onTestFinished(server.close);
+  const response = await new Promise((resolve) => get(`${server.url}/`, resolve));
+  expect(response.resume().headers["keep-alive"]).toBe("timeout=75");
+});
