@@ -22,7 +22,9 @@ export interface OpenDesk {
 
 async function textOf(reader: Reader, format: string, bytes: Uint8Array): Promise<string> {
   const { article } = await reader.read({ source: "file", label: "file", name: "", format, bytes });
-  const pieces = article.pieces.flatMap(({ headings, text }) => [...headings.slice(-1), text]);
+  const pieces = article.pieces.flatMap(({ headings, text }) =>
+    [headings.join(" › ") || [], text].flat(),
+  );
   return [article.title, ...pieces].join("\n\n").trim();
 }
 

@@ -7,7 +7,7 @@ export interface Passage {
   /** The source as a customer may see it: never a path on the operator's machine. */
   label: string;
   title: string;
-  /** The section's heading, where it differs from the title. */
+  /** The headings above it, other than the title, as in `Annual plan › Deadline`. */
   heading?: string;
   /** In a PDF, counted from 1. */
   page?: number;

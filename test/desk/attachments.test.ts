@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { pdf } from "../knowledge/formats/files.ts";
+import { docx, pdf, wordParagraph } from "../knowledge/formats/files.ts";
 import { openBot, worlds } from "../support/bot.ts";
 import { closing } from "../support/scratch.ts";
 
@@ -121,4 +121,16 @@ test.each([
   const spot = await bot.answered(() => bot.world.dm("Why?", { file: "a.png", content: PNG }));
   expect(bot.texts(spot)).toEqual([`Restart it.\n\n${cannotRead("a.png")}`]);
   expect(bot.model.requests).toHaveLength(calls);
+});
+
+test("a document's text reaches the model under all of its headings", async () => {
+  const bot = await openBot(worlds[0].start, { respond });
+  const content = docx(
+    wordParagraph("Terms", "Title"),
+    wordParagraph("Annual", "heading 1"),
+    wordParagraph("Deadline", "heading 2"),
+    wordParagraph("Sixty days."),
+  );
+  await bot.answered(() => bot.world.dm("Mine?", { file: "terms.docx", content }));
+  expect(bot.model.requests[0].context).toContain("Annual › Deadline\n\nSixty days.");
 });
