@@ -5,7 +5,7 @@ import {
   WebAPIRequestError,
 } from "@slack/web-api";
 import { messageOf, SendError, type SendFailure } from "../../src/core/errors.ts";
-import { neverSent } from "../never-sent.ts";
+import { neverSent } from "../../src/core/never-sent.ts";
 
 /** A `SendError` whose code can be acted on: Slack's own, an HTTP status or a network error. */
 export class SlackFailure extends SendError {

@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
+import { neverSent } from "../../core/never-sent.ts";
 import { badStatus, NotSent, unanswered } from "../failure.ts";
 import type { Tool } from "../tool.ts";
 import { type Answer, type Call, Link, type ServerSettings, type Surroundings } from "./link.ts";
@@ -8,10 +9,8 @@ interface Fault {
   code?: unknown;
   status?: number;
   data?: { text?: string };
-  cause?: { code?: string; syscall?: string };
+  cause?: NodeJS.ErrnoException;
 }
-
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 /** An MCP server, connected to again whenever a call finds the last link gone. */
 export class Server {
@@ -62,9 +61,7 @@ export class Server {
       const forgotten = status === 404 || (status === 400 && /session|initializ/i.test(message));
       if (again && hasSession && forgotten) return this.call(call, effect, false);
       if (status) throw badStatus(effect, status, secrets.fromError(data?.text ?? ""));
-      if (cause?.syscall === "connect" || NEVER_CONNECTED.test(cause?.code ?? "")) {
-        throw unreachable(cause?.code ?? message);
-      }
+      if (cause && neverSent(cause)) throw unreachable(cause.code ?? message);
       throw unanswered(effect, noAnswer(message));
     }
   }
