@@ -16,9 +16,10 @@ import { noProgress, type Progress } from "./progress/progress.ts";
 import { DECIDED, earlierIn, questionOf } from "./question.ts";
 import { recall } from "./recall.ts";
 import { recorder } from "./recorder.ts";
-import { askApproval, cancelledLate, pendingFor } from "./staff/approvals.ts";
+import { askApproval, pendingFor } from "./staff/approvals.ts";
 import { takesOver } from "./staff/entries.ts";
 import { asksForPerson, handOff, remember, staffHaveIt } from "./staff/handoff.ts";
+import { cancelledLate } from "./staff/typed-decisions.ts";
 import { actionsFor } from "./staff/writes.ts";
 
 /** A customer who never stops typing still gets an answer. */

@@ -7,10 +7,11 @@ import type { Delivery } from "./delivery.ts";
 import type { Job } from "./job.ts";
 import { noteGap } from "./learning/gaps.ts";
 import { questionOf } from "./question.ts";
-import { passCards, reportFailures } from "./staff/approvals.ts";
+import { reportFailures } from "./staff/approvals.ts";
 import { nameOf, quote, whoAndWhere } from "./staff/cards.ts";
 import { handOff, remember, staffHaveIt } from "./staff/handoff.ts";
 import { button, feedbackRef } from "./staff/presses.ts";
+import { passCards } from "./staff/typed-decisions.ts";
 import { settleWrites } from "./staff/writes.ts";
 
 const FAILED: Outcome[] = ["apology", "set-aside"];

@@ -5,11 +5,12 @@ import { fill } from "../core/words.ts";
 import { asksToStartAfresh } from "./batch.ts";
 import type { Job } from "./job.ts";
 import { limitedReply } from "./limits.ts";
-import { expireOne, takeMessage, takePress, withdrawAll } from "./staff/approvals.ts";
+import { expireOne, takePress, withdrawAll } from "./staff/approvals.ts";
 import { nameOf } from "./staff/cards.ts";
 import { takesOver } from "./staff/entries.ts";
 import { asksForPerson, copyToCard, endHandoff, remember, takeOver } from "./staff/handoff.ts";
 import { remindIfDue } from "./staff/reminders.ts";
+import { takeMessage } from "./staff/typed-decisions.ts";
 
 const NOTHING: Reply = { text: "", outcome: "notice" };
 const WITH_STAFF: Reply = { text: "", outcome: "staff" };

@@ -1,7 +1,5 @@
 import type { ApprovalRequest, Batch, Decision, Errand } from "../../core/actions.ts";
 import type { Author } from "../../core/events.ts";
-import type { Reply } from "../../core/journal.ts";
-import type { Waiting } from "../../core/store.ts";
 import { clip, escapeMarkdown } from "../../core/text.ts";
 import { fill } from "../../core/words.ts";
 import type { Job } from "../job.ts";
@@ -10,10 +8,6 @@ import { runErrands } from "./errands.ts";
 import { describeTime } from "./hours.ts";
 import { button } from "./presses.ts";
 import { firstReminder } from "./reminders.ts";
-
-const YES = /^(?:yes|yes please|yep|confirm|go ahead|是|是的|确认|确定)[.!。！]?$/i;
-const NO = /^(?:no|no thanks|不|不要|不用了)[.!。！]?$/i;
-const CANCEL = /^(?:cancel|cancel (?:it|that)|never ?mind|取消|算了)[.!。！]?$/i;
 
 type Request = Batch["requests"][number];
 
@@ -84,7 +78,12 @@ export async function askApproval(
   }
 }
 
-function footFor(job: Job, request: Request, decision: Decision, by: Author | undefined): string {
+export function footFor(
+  job: Job,
+  request: Request,
+  decision: Decision,
+  by: Author | undefined,
+): string {
   const words = request.by === "staff" ? job.staffWords : job.words;
   if (decision === "expired") return words.cardExpired;
   if (request.by === "customer") return decision === "approved" ? words.confirmed : words.cancelled;
@@ -113,7 +112,7 @@ function remove(job: Job, batch: Batch): void {
 }
 
 /** Ends a batch with none of its calls run, even those that were approved. */
-function drop(job: Job, batch: Batch, decision: Decision): void {
+export function drop(job: Job, batch: Batch, decision: Decision): void {
   for (const request of batch.requests) {
     if (!request.decision || request.decision === "approved") close(job, request, decision);
   }
@@ -121,7 +120,7 @@ function drop(job: Job, batch: Batch, decision: Decision): void {
 }
 
 /** Decides open requests. If that leaves none in their batch, this turn goes on to run it. */
-function decide(
+export function decide(
   job: Job,
   batch: Batch,
   requests: Request[],
@@ -155,26 +154,6 @@ export function withdrawAll(job: Job): void {
   for (const batch of job.ledger.approvals ?? []) drop(job, batch, "withdrawn");
 }
 
-/** Notes that this turn says more to the customer, below the cards of earlier turns. */
-export function passCards({ ledger, turn }: Job): void {
-  for (const batch of ledger.approvals ?? [])
-    if (batch.askedAt < turn.startedAt) batch.passed = true;
-}
-
-/** Whether the asker has cancelled since this turn began. If so, the call's request is withdrawn. */
-export function cancelledLate(job: Job, inbox: Waiting[], asker: Author, id: string): boolean {
-  const later = inbox.filter((entry) => !entry.act && !job.turn.messages.includes(entry.id));
-  if (!later.some(({ author, text }) => author.id === asker.id && CANCEL.test(text.trim())))
-    return false;
-  const request = job.turn.decided?.requests.find((known) => known.id === id);
-  if (!request) return true;
-  request.decision = "withdrawn";
-  const foot = footFor(job, request, "withdrawn", undefined);
-  job.owe({ name: `late.${id}`, kind: "update", card: id, foot, buttons: [] });
-  job.addLine(id, fill(job.words.withdrawn, { action: describeCall(request.tool, request.args) }));
-  return true;
-}
-
 /** The calls that a person has waiting, which the model must not make again meanwhile. */
 export function pendingFor(job: Job, person: Author): { tool: string; args: string }[] {
   // A resumed turn must pause on its own requests again, not find them already waiting.
@@ -201,41 +180,4 @@ export function reportFailures(job: Job): void {
     const foot = `${card.foot} ${fill(job.staffWords.cardFailed, { cause })}`;
     job.owe({ name: `failed.${id}`, kind: "update", card: id, foot, buttons: [] });
   }
-}
-
-/**
- * Applies a message to its author's open requests, and gives the reply if it does no more than that.
- * A plain yes confirms, unless it may be meant for staff. Anything else withdraws a confirmation,
- * being likely a correction. A request to staff stays open unless cancelled, and they see the message.
- */
-export function takeMessage(
-  job: Job,
-  withStaff: boolean,
-  copyTo: (card: string) => void,
-): Reply | undefined {
-  const { author, at } = job.first;
-  const text = job.messages
-    .map((message) => message.text)
-    .join("\n")
-    .trim();
-  const batches = (job.ledger.approvals ?? []).filter(({ asker }) => asker.id === author.id);
-  const cancels = job.messages.some((message) => CANCEL.test(message.text.trim()));
-  let reply: Reply | undefined;
-  for (const batch of batches.toReversed()) {
-    const open = batch.requests.filter(({ decision }) => !decision);
-    const own = open.filter(({ by }) => by === "customer");
-    // A yes that was typed before the card appeared is not a yes to it.
-    const cards = job.ledger.cards?.filter((card) => own.some(({ id }) => id === card.id)) ?? [];
-    const shownAt = Math.max(batch.askedAt, ...cards.map((card) => card.at));
-    const timely = !batch.passed && at > shownAt && at <= batch.deadline;
-    if (own.length > 0 && timely && !withStaff && YES.test(text)) {
-      decide(job, batch, own, "approved", author);
-      return job.turn.decided ? undefined : { text: job.words.confirmed, outcome: "waiting" };
-    }
-    if (CANCEL.test(text) || (own.length > 0 && NO.test(text)))
-      reply = { text: job.words.cancelled, outcome: "notice" };
-    if (cancels || own.length > 0) drop(job, batch, "withdrawn");
-    else for (const { id } of open) copyTo(id);
-  }
-  return reply;
 }
