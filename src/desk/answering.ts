@@ -167,8 +167,10 @@ export class Answering {
       shadow: services.shadow,
       pending: pendingFor(job, user),
       saveWrite: async (write, tool) => {
-        if (write.state === "started") await this.#checkStillWanted(write.id);
-        if (write.state === "started") signal.throwIfAborted();
+        if (write.state === "started") {
+          await this.#checkStillWanted(write.id);
+          signal.throwIfAborted();
+        }
         this.#committed = true;
         return actions.saveWrite(write, tool);
       },

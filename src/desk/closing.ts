@@ -9,6 +9,7 @@ import { noteGap } from "./learning/gaps.ts";
 import { questionOf } from "./question.ts";
 import { reportFailures } from "./staff/approvals.ts";
 import { nameOf, quote, whoAndWhere } from "./staff/cards.ts";
+import { COPY } from "./staff/errands.ts";
 import { handOff, remember, staffHaveIt } from "./staff/handoff.ts";
 import { button, feedbackRef } from "./staff/presses.ts";
 import { passCards } from "./staff/typed-decisions.ts";
@@ -44,7 +45,7 @@ export async function settleReply(job: Job, given: Reply): Promise<void> {
   const fromGraph = !turn.early && given.outcome !== "staff";
   reportFailures(job);
   await settleWrites(job, askerOf(job));
-  const uncopied = turn.errands?.some(({ name, failure }) => name.startsWith("copy.") && failure);
+  const uncopied = turn.errands?.some(({ name, failure }) => name.startsWith(COPY) && failure);
   if (uncopied && ledger.handoff?.takenBy) job.addLine("uncopied", job.words.notCopied);
   const silenced = fromGraph && (await staffHaveIt(job));
   const failures = FAILED.includes(given.outcome) ? (ledger.failures ?? 0) + 1 : 0;

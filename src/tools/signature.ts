@@ -58,9 +58,8 @@ function readParameters<Args>(given: Signature<Args>["parameters"] = {}): Parame
   }
 }
 
-/** Whether a default, such as the time or a random id, differs between two readings. */
-function varies(parameters: z.ZodType): boolean {
-  const first = fromZod(parameters).schema;
+/** Whether a default, such as the time or a random id, differs from its `first` reading. */
+function varies(parameters: z.ZodType, first: JsonSchema): boolean {
   // Lets the clock move on.
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
   return !isDeepStrictEqual(first, fromZod(parameters).schema);
@@ -74,7 +73,7 @@ export function signature<Args = Record<string, unknown>>(
   const tool = { name, description, ...withDefaults(definition), ...readParameters(parameters) };
   // Such a call is known by its checked arguments, which are what is approved and not repeated.
   const recorded = tool.effect === "write" || tool.approval !== "none";
-  if (recorded && parameters instanceof z.ZodType && varies(parameters)) {
+  if (recorded && parameters instanceof z.ZodType && varies(parameters, tool.schema)) {
     throw new Error("parameters: a default changes from call to call. Work that value out in run");
   }
   return tool;

@@ -7,7 +7,7 @@ import { without } from "./redact.ts";
 import { announceRewrite, holdByForce, rewrite } from "./rewrite.ts";
 import { saidIn, shareOf } from "./share.ts";
 import { removeTraces } from "./traces.ts";
-import { noteOf } from "./unfinished.ts";
+import { type Note, noteOf } from "./unfinished.ts";
 
 /** Conversations that are waited for at once. */
 const AT_ONCE = 20;
@@ -29,6 +29,10 @@ interface Leads {
 
 const NO_LEADS: Leads = { names: [], conversations: [], messages: [] };
 
+function noteOn(store: Store, id: string): Note<Leads> {
+  return noteOf(store.marks, `forget ${id}`);
+}
+
 export interface Found extends Leads {
   /** An earlier run was interrupted. Its leads are among these. */
   unfinished: boolean;
@@ -40,7 +44,7 @@ export interface Found extends Leads {
 export async function findPerson(store: Store, id: string): Promise<Found> {
   // Without their names, which a namesake's conversation holds too.
   const person = new Person(id);
-  const earlier = await noteOf<Leads>(store.marks, `forget ${id}`).read();
+  const earlier = await noteOn(store, id).read();
   const names = new Set(earlier?.names);
   const conversations = new Set(earlier?.conversations);
   const messages = new Set(earlier?.messages);
@@ -79,7 +83,7 @@ export async function forgetPerson(
 ): Promise<string | undefined> {
   const { store } = archive;
   const person = new Person(id, names);
-  const note = noteOf<Leads>(store.marks, `forget ${id}`);
+  const note = noteOn(store, id);
   await note.write({ names, conversations, messages });
   const erased = { conversations: new Set(conversations), messages: new Set(messages) };
   const queue = new PQueue({ concurrency: AT_ONCE });

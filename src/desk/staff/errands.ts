@@ -8,6 +8,8 @@ import type { Job } from "../job.ts";
 import { Outbox } from "../outbox.ts";
 import { cardThreadKey } from "./entries.ts";
 
+/** Starts the name of an errand that copies a customer's message to staff. */
+export const COPY = "copy.";
 /** The customer is waiting meanwhile, and is told if staff cannot be reached. */
 const PATIENCE_MS = 60_000;
 const THREAD_MS = 90 * DAY_MS;
@@ -28,7 +30,7 @@ function sendingTo(job: Job, place: Place): { platform: Platform; outbox: Outbox
 async function say(job: Job, name: string, place: Place, text: string): Promise<void> {
   const { platform, outbox } = sendingTo(job, place);
   // Once staff have the conversation, a copy is their only way to hear it, and no reply waits.
-  const vital = name.startsWith("copy.") && job.ledger.handoff?.takenBy;
+  const vital = name.startsWith(COPY) && job.ledger.handoff?.takenBy;
   for (const [index, part] of platform.render(text).entries()) {
     await outbox.post(`${name}.${index}`, part, undefined, vital ? undefined : PATIENCE_MS);
   }

@@ -8,7 +8,7 @@ import type { Job } from "../job.ts";
 import { spoken } from "../question.ts";
 import { nameOf, quote, whoAndWhere } from "./cards.ts";
 import { takesOver } from "./entries.ts";
-import { runErrands } from "./errands.ts";
+import { COPY, runErrands } from "./errands.ts";
 import { describeTime, nextOpen } from "./hours.ts";
 import { button } from "./presses.ts";
 import { firstReminder } from "./reminders.ts";
@@ -57,7 +57,7 @@ export function copyToCard(job: Job, card: string): void {
   for (const { id, author, text, attachments } of job.messages) {
     const said = [text, ...attachments.map(({ name }) => `📎 ${name}`)].filter(Boolean).join("\n");
     job.owe({
-      name: `copy.${card}.${id}`,
+      name: `${COPY}${card}.${id}`,
       kind: "say",
       place,
       text: `**${nameOf(author)}**\n${quote(said)}`,
