@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { startSlack } from "../stand-ins/slack/index.ts";
@@ -30,6 +31,24 @@ test("a file in a newer format is refused", async () => {
   expect(await deskhand(["ask", "hi"], { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/format 99[\s\S]*Upgrade/),
+  });
+});
+
+test("native code that will not load is not blamed on the file", async () => {
+  const env = { NODE_OPTIONS: "--no-addons" };
+  const { code, stderr } = await deskhand(["conversations"], { cwd: scratch(), env });
+  expect(code).toBe(1);
+  expect(stderr).toContain("npm rebuild better-sqlite3");
+  expect(stderr).not.toContain("writable");
+});
+
+test.each([".deskhand", ".deskhand/deskhand.db"])("a stray %s is blamed", async (name) => {
+  const cwd = scratch();
+  mkdirSync(dirname(join(cwd, name)), { recursive: true });
+  writeFileSync(join(cwd, name), "not a database ".repeat(100));
+  expect(await deskhand(["conversations"], { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Check that its folder is writable"),
   });
 });
 

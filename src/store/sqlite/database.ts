@@ -85,9 +85,14 @@ export function openDatabase(file: string): Database.Database {
     return db;
   } catch (error) {
     if (error instanceof SetupError) throw error;
+    // Anything else is the native code failing to load, as it does after an upgrade of Node.
+    const fromDisk =
+      error instanceof Database.SqliteError || (error as NodeJS.ErrnoException).syscall;
     throw new SetupError(
       `Cannot open ${file}: ${messageOf(error)}.`,
-      "Check that its folder is writable and that the file is Deskhand's database.",
+      fromDisk
+        ? "Check that its folder is writable and that the file is Deskhand's database."
+        : "Run `npm rebuild better-sqlite3` where Deskhand is installed.",
     );
   }
 }
