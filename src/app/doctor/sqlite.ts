@@ -4,6 +4,7 @@ import Database from "better-sqlite3";
 import { messageOf } from "../../core/errors.ts";
 import { type Finding, failed, ok } from "../../core/finding.ts";
 import { checkFormat } from "../../store/format.ts";
+import { REBUILD_SQLITE } from "../../store/sqlite/database.ts";
 
 /** Really writes, since a folder's mode says nothing of a read-only mount or a full disk. */
 function tryWriting(folder: string, file: string): void {
@@ -46,7 +47,7 @@ export function checkSqlite(folder: string): Finding {
       `Cannot open ${file}: ${messageOf(error)}.`,
       error instanceof Database.SqliteError
         ? "Restore it from a backup, or move it away to start with an empty one."
-        : "Run `npm rebuild better-sqlite3` where Deskhand is installed.",
+        : REBUILD_SQLITE,
     );
   }
   checkFormat(format, file);

@@ -4,6 +4,9 @@ import Database from "better-sqlite3";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import { checkFormat, FORMAT } from "../format.ts";
 
+/** The cure for native code that will not load, as after an upgrade of Node. */
+export const REBUILD_SQLITE = "Run `npm rebuild better-sqlite3` where Deskhand is installed.";
+
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS conversations (
     id TEXT PRIMARY KEY,
@@ -85,14 +88,13 @@ export function openDatabase(file: string): Database.Database {
     return db;
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    // Anything else is the native code failing to load, as it does after an upgrade of Node.
     const fromDisk =
       error instanceof Database.SqliteError || (error as NodeJS.ErrnoException).syscall;
     throw new SetupError(
       `Cannot open ${file}: ${messageOf(error)}.`,
       fromDisk
         ? "Check that its folder is writable and that the file is Deskhand's database."
-        : "Run `npm rebuild better-sqlite3` where Deskhand is installed.",
+        : REBUILD_SQLITE,
     );
   }
 }
