@@ -20,6 +20,8 @@ export interface CatchUpOptions {
   log: Log;
   signal: AbortSignal;
   since: Promise<number>;
+  /** Live top-level posts that are being held back. */
+  heldPosts: ReadonlySet<Message>;
   /** The platform has said to wait this long before reading more. */
   limited(ms: number): void;
 }
@@ -99,7 +101,18 @@ export class CatchUp {
     if (place.thread) await this.#readListed(place);
     const missed = await this.#fetch(place, await since);
     signal.throwIfAborted();
-    await Promise.all(missed.map((message) => intake.accept(message)));
+    const found = [...missed, ...this.#postsAhead(missed)].sort((a, b) => a.at - b.at);
+    await Promise.all(found.map((message) => intake.accept(message)));
+  }
+
+  /** A quick second post joins its author's thread, but is not in that thread's history. */
+  #postsAhead(missed: Message[]): Message[] {
+    return [...this.#options.heldPosts].filter((post) =>
+      missed.some(
+        ({ author, place, at }) =>
+          author.id === post.author.id && place.channel === post.place.channel && at > post.at,
+      ),
+    );
   }
 
   async #fetch(place: Place, since: number): Promise<Message[]> {

@@ -37,6 +37,7 @@ export class Hearing {
   readonly #closed = manyWaiters();
   /** Live messages that are waiting for older ones, by channel. */
   readonly #heldBack = new Map<string, Promise<unknown>>();
+  readonly #heldPosts = new Set<Message>();
   /** Something may have been missed since the stored mark, which therefore must not move. */
   #gap = true;
   #latest: CatchUp | undefined;
@@ -107,10 +108,13 @@ export class Hearing {
       if (!this.#store.connected()) throw new Error("the store is away");
       if (this.#gap) this.#catchUp();
       const wait = this.#holdBack(message);
+      if (wait && message.topLevel) this.#heldPosts.add(message);
       await (wait ? wait.then(() => this.#intake.accept(message)) : this.#intake.accept(message));
     } catch (error) {
       this.#noteGap();
       throw error;
+    } finally {
+      this.#heldPosts.delete(message);
     }
   }
 
@@ -147,6 +151,7 @@ export class Hearing {
       ...{ platform: this.#platform, store: this.#store, intake: this.#intake, log: this.#log },
       signal,
       since: this.#since(),
+      heldPosts: this.#heldPosts,
       limited: (ms) => this.#letThrough(ms),
     });
     this.#latest.readAll().catch((error) => {

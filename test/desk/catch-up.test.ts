@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { startSlack } from "../stand-ins/slack/index.ts";
 import { openBot, setups } from "../support/bot.ts";
 import { until } from "../support/wait.ts";
 
@@ -65,4 +66,36 @@ describe.each(setups)("$name", ({ start, store }) => {
     expect(await ready(bot)).toBe(true);
     expect(bot.texts(dm)).toEqual(["Re: one", "Re: two"]);
   });
+});
+
+// Discord's adapter hands over a channel's messages one at a time, so only Slack's can pile up.
+test("after a gap, a reply found in history does not overtake a post that is bound for its thread", async () => {
+  const bot = await openBot(startSlack, { respond, started: false });
+  const { world } = bot;
+  const { listed } = world.channels;
+  const other = { user: world.users[1] };
+  const hear = world.goDeaf();
+  const old = await world.post(listed, "from before the first start", other);
+  hear();
+  await bot.start();
+  await until(() => rounds(bot) === 1);
+  await bot.stop();
+  await bot.start();
+  await until(() => rounds(bot) === 2);
+
+  // Someone else's thread is slow to read, which holds back the channel's live messages.
+  let release;
+  world.onCall = (call) => {
+    if (call === "read" && !release) return new Promise((resolve) => (release = resolve));
+  };
+  await world.reply(old, "meanwhile", other);
+  await until(() => release);
+  const thread = await world.post(listed, "one");
+  await world.post(listed, "two");
+  await world.reply(thread, "three");
+  const answers = () => bot.texts(thread).join(" ");
+  await until(() => answers().includes("three"));
+  release();
+  await until(() => answers().includes("two"));
+  expect(answers()).toBe("Re: one Re: two Re: three");
 });
